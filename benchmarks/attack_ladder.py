@@ -21,10 +21,10 @@ from pathlib import Path
 
 import mayolab
 from mayolab.attacks import Budget
-from mayolab.attacks.catalogue import ATTACKS
+from mayolab.attacks.registry import ATTACKS
 from mayolab.attacks.seed_reuse import twin
-from mayolab.attacks.solvers.native import kernels
 from mayolab.report.tabular import Column, Table
+from mayolab.solvers.native import kernels
 
 CORES = 2
 # The stopwatch here is the limit. The commands' model must not refuse a rung before it is tried.

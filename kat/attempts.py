@@ -5,12 +5,12 @@ from functools import cache, reduce
 from itertools import islice, product
 from operator import xor
 
+from mayolab._fields import MODULI
 from mayolab.params import MayoParameters, ParameterSet
 from mayolab.params.sets import PUBLIC_SEED_BYTES, SIGNING_ATTEMPTS
 
 # So many vinegar elements single out the attempt.
 _ELEMENTS_COMPARED = 16
-_MODULI = {16: 0x13, 256: 0x11B}
 
 
 def failure_probability(params: ParameterSet) -> float:
@@ -65,5 +65,5 @@ def _multiples(q: int, a: int) -> list[int]:
     table = [0]
     while len(table) < q:
         table += [entry ^ a for entry in table]
-        a = a << 1 ^ (_MODULI[q] if 2 * a >= q else 0)
+        a = a << 1 ^ (MODULI[q] if 2 * a >= q else 0)
     return table

@@ -11,6 +11,7 @@ from itertools import count
 from operator import xor
 
 from mayolab._errors import InputError
+from mayolab._fields import MODULI
 from mayolab.params.catalogue import named_sets
 from mayolab.params.revisions import Exponents, Revision
 from mayolab.params.sets import MayoParameters
@@ -145,7 +146,7 @@ def field_product(a: int, b: int) -> int:
     product = reduce(xor, (a << bit for bit in range(4) if b >> bit & 1), 0)
     for bit in (6, 5, 4):
         if product >> bit & 1:
-            product ^= 0b10011 << bit - 4
+            product ^= MODULI[16] << bit - 4
     return product
 
 

@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mayolab.attacks import predictions
-from mayolab.attacks.budget import Budget, Cost
-from mayolab.attacks.model import Attack, Plan, Run, Settings, allowed_values
-from mayolab.attacks.solvers.forms import evaluate, polar, restrict, zeros_among
-from mayolab.attacks.solvers.linear import Algebra, Elements
+from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings, allowed_values
 from mayolab.params import MayoParameters, ParameterSet
+from mayolab.solvers.budget import Budget, RunCost
+from mayolab.solvers.forms import evaluate, polar, restrict, zeros_among
+from mayolab.solvers.linear import Algebra, Elements
 
 _Words = NDArray[np.uint64]
 
@@ -39,7 +39,7 @@ def _plan(params: ParameterSet, settings: Settings, budget: Budget) -> Plan:
         fitting = (budget.memory_bytes - _BATCH_BYTES) // _BYTES_PER_TARGET
         hashes = max(1, min(balanced, fitting, salts))
     values = max(pairs // hashes, 2**_BATCH_BITS)
-    cost = Cost(
+    cost = RunCost(
         hashes * _HASH_NANOSECONDS + values * _VALUE_NANOSECONDS,
         hashes * _BYTES_PER_TARGET + _BATCH_BYTES,
     )
@@ -165,11 +165,11 @@ def _normalised(algebra: Algebra, words: _Words) -> _Words:
     for bit in range(bits):
         factors = algebra.times[algebra.inverse, 1 << bit].astype(np.uint64)
         result ^= (words >> np.uint64(bit) & lowest_bits) * factors[leading.view(np.int64)]
-    algebra.work.spend()
+    algebra.meter.spend()
     return result
 
 
-ATTACK = Attack(
+ATTACK = RunnableAttack(
     "claw",
     "claw",
     _plan,

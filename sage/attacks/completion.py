@@ -12,9 +12,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mayolab.attacks.solvers.forms import affine_slice, polar, polar_rows, restrict, vanishes_on
-from mayolab.attacks.solvers.hybrid import Solver
-from mayolab.attacks.solvers.linear import Elements
+from mayolab.solvers.forms import affine_slice, polar, polar_rows, restrict, vanishes_on
+from mayolab.solvers.hybrid import Solver
+from mayolab.solvers.linear import Elements
 
 _RADICALS_TRIED = 4
 

@@ -18,13 +18,13 @@ import numpy as np
 
 from mayolab._errors import InputError
 from mayolab.attacks import predictions
-from mayolab.attacks.budget import Budget, Cost
-from mayolab.attacks.model import Attack, Plan, Run, Settings, allowed_values, quickest
-from mayolab.attacks.solvers import hybrid
-from mayolab.attacks.solvers.forms import affine_slice, polar, polar_rows, restrict
-from mayolab.attacks.solvers.hybrid import Solution
-from mayolab.attacks.solvers.linear import Elements, identity
+from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings, allowed_values, quickest
 from mayolab.params import MayoParameters, ParameterSet
+from mayolab.solvers import hybrid
+from mayolab.solvers.budget import Budget, RunCost
+from mayolab.solvers.forms import affine_slice, polar, polar_rows, restrict
+from mayolab.solvers.hybrid import Solution
+from mayolab.solvers.linear import Elements, identity
 
 
 def _plan_plain(params: ParameterSet, settings: Settings, budget: Budget) -> Plan:
@@ -60,7 +60,7 @@ def _plan_hashimoto(params: ParameterSet, settings: Settings, budget: Budget) ->
     def guesses_for(variables: int, equations: int) -> int:
         return hybrid.best_guesses(variables, equations, q, budget.memory_bytes)
 
-    def solving(variables: int, equations: int) -> Cost:
+    def solving(variables: int, equations: int) -> RunCost:
         return hybrid.cost(variables, equations, q, guesses_for(variables, equations))
 
     def with_shape(a: int, l: int) -> Plan:
@@ -150,7 +150,7 @@ def _solve_reduced(run: Run, system: Elements, a: int, l: int) -> Iterator[Solut
                 yield Solution(algebra.product(found.point, space), found.operating_degree)
 
 
-HASHIMOTO = Attack(
+HASHIMOTO = RunnableAttack(
     "direct",
     "direct",
     _plan_hashimoto,
@@ -164,7 +164,7 @@ HASHIMOTO = Attack(
     options=("a", "l"),
     solves_systems=True,
 )
-PLAIN = Attack(
+PLAIN = RunnableAttack(
     "direct-plain",
     "direct",
     _plan_plain,

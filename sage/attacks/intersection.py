@@ -12,13 +12,13 @@ from math import comb
 import numpy as np
 
 from mayolab.attacks import predictions
-from mayolab.attacks.budget import Budget
 from mayolab.attacks.completion import complete
-from mayolab.attacks.model import Attack, Plan, Run, Settings, allowed_values, quickest
-from mayolab.attacks.solvers import hybrid
-from mayolab.attacks.solvers.forms import pairing, polar, restrict
-from mayolab.attacks.solvers.linear import Elements
+from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings, allowed_values, quickest
 from mayolab.params import ParameterSet
+from mayolab.solvers import hybrid
+from mayolab.solvers.budget import Budget
+from mayolab.solvers.forms import pairing, polar, restrict
+from mayolab.solvers.linear import Elements
 
 _MOST_VECTORS = 4
 
@@ -87,7 +87,7 @@ def _independent(run: Run, groups: list[Elements]) -> Elements:
     return independent
 
 
-ATTACK = Attack(
+ATTACK = RunnableAttack(
     "intersection",
     "intersection",
     _plan,

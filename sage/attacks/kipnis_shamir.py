@@ -11,12 +11,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from mayolab.attacks import predictions
-from mayolab.attacks.budget import Budget, Cost
 from mayolab.attacks.completion import complete
-from mayolab.attacks.model import Attack, Plan, Run, Settings
-from mayolab.attacks.solvers.forms import evaluate, polar
-from mayolab.attacks.solvers.linear import Algebra, Elements, identity, padded
+from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings
 from mayolab.params import ParameterSet
+from mayolab.solvers.budget import Budget, RunCost
+from mayolab.solvers.forms import evaluate, polar
+from mayolab.solvers.linear import Algebra, Elements, identity, padded
 
 _BATCH_BYTES = 2**20
 # Moving one matrix entry through NumPy takes about as long as this many multiplications.
@@ -29,7 +29,7 @@ def _plan(params: ParameterSet, _settings: Settings, _budget: Budget) -> Plan:
     per_member = n**2 * (padded(2 * n) + params.m + _HANDLING)
     members = int(predicted["trials"]) * (q + 1)
     memory_bytes = 8 * max(_BATCH_BYTES, (q + 1) * n**2)
-    return Plan({}, Cost.of(members * per_member, memory_bytes, steps=10), predicted)
+    return Plan({}, RunCost.of(members * per_member, memory_bytes, steps=10), predicted)
 
 
 def _run(run: Run) -> Elements:
@@ -77,7 +77,7 @@ def _zeros_in_kernels(
     return zip(owners.tolist(), points, strict=True)
 
 
-ATTACK = Attack(
+ATTACK = RunnableAttack(
     "kipnis-shamir",
     "kipnis-shamir",
     _plan,

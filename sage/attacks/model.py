@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mayolab._errors import InputError, whole_number
-from mayolab.attacks.budget import Budget, Cost
-from mayolab.attacks.solvers.hybrid import Solver
-from mayolab.attacks.solvers.linear import Algebra, Elements
 from mayolab.params import ParameterSet
+from mayolab.solvers.budget import Budget, RunCost
+from mayolab.solvers.hybrid import Solver
+from mayolab.solvers.linear import Algebra, Elements
 
 if TYPE_CHECKING:
     from mayolab.attacks.public_key import PublicKey
@@ -27,7 +27,7 @@ class Plan:
     """The settings of a run, its cost here, and the estimator's counts for the same settings."""
 
     settings: Settings
-    cost: Cost
+    cost: RunCost
     predicted: Mapping[str, float]
 
 
@@ -54,14 +54,14 @@ class Run:
         return self.solver.rng
 
     def count(self, quantity: str, amount: int = 1) -> None:
-        self.algebra.work.counts[quantity] += amount
+        self.algebra.meter.counts[quantity] += amount
 
     def fresh_salt(self) -> bytes:
         return self.rng.bytes(self.params.salt_bytes)
 
 
 @dataclass(frozen=True)
-class Attack:
+class RunnableAttack:
     """`run` returns a witness: the rows of an oil space, or a signature.
 
     `estimator` names the estimate that it tests, and `options` the settings that a user may fix.

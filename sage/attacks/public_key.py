@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from mayolab.attacks.solvers.linear import Elements
 from mayolab.params import ParameterSet
 from mayolab.scheme import (
     QuadraticMap,
@@ -18,6 +17,7 @@ from mayolab.scheme import (
     whipping_of,
 )
 from mayolab.scheme.sagemath import Matrix, sage
+from mayolab.solvers.linear import Elements
 
 
 class PublicKey:

@@ -5,20 +5,20 @@ only once it has been completed to an oil space.
 """
 
 from mayolab.attacks import predictions
-from mayolab.attacks.budget import Budget, Cost
 from mayolab.attacks.completion import complete
 from mayolab.attacks.model import (
-    Attack,
     AttackFailed,
     Plan,
     Run,
+    RunnableAttack,
     Settings,
     allowed_values,
     quickest,
 )
-from mayolab.attacks.solvers import hybrid
-from mayolab.attacks.solvers.linear import Elements, identity
 from mayolab.params import ParameterSet
+from mayolab.solvers import hybrid
+from mayolab.solvers.budget import Budget, RunCost
+from mayolab.solvers.linear import Elements, identity
 
 
 def _plan(params: ParameterSet, settings: Settings, budget: Budget) -> Plan:
@@ -27,7 +27,7 @@ def _plan(params: ParameterSet, settings: Settings, budget: Budget) -> Plan:
     def with_guesses(guesses: int) -> Plan:
         every_guess = hybrid.cost(v, m, q, guesses)
         share = every_guess.nanoseconds // 2 if guesses else every_guess.nanoseconds
-        cost = Cost(share, every_guess.memory_bytes)
+        cost = RunCost(share, every_guess.memory_bytes)
         return Plan({"guesses": guesses}, cost, predictions.xl(v, m, q, guesses))
 
     choices = allowed_values(settings, "guesses", hybrid.guess_range(v, m))
@@ -46,7 +46,7 @@ def _run(run: Run) -> Elements:
     raise AttackFailed("no solution is an oil vector, so this is not a key of this set")
 
 
-ATTACK = Attack(
+ATTACK = RunnableAttack(
     "reconciliation",
     "reconciliation",
     _plan,

@@ -8,16 +8,17 @@ import numpy as np
 from mayolab._backends import signer
 from mayolab._errors import InputError, shorten, unknown, whole_number
 from mayolab.attacks import seed_reuse
-from mayolab.attacks.budget import Budget, OutOfBudget, Work
-from mayolab.attacks.catalogue import attack_named, set_for
 from mayolab.attacks.challenge import Challenge, derived_bytes, make_challenge
-from mayolab.attacks.model import Attack, AttackFailed, Plan, Run, Settings
+from mayolab.attacks.model import AttackFailed, Plan, Run, RunnableAttack, Settings
 from mayolab.attacks.outcome import Outcome
-from mayolab.attacks.solvers.hybrid import SOLVERS, Solver
-from mayolab.attacks.solvers.linear import Algebra
+from mayolab.attacks.registry import attack_named, set_for
 from mayolab.estimators import Estimate, estimate_attack
 from mayolab.params import ParameterSet, SetLike
+from mayolab.solvers.budget import Budget, Meter, OutOfBudget
+from mayolab.solvers.hybrid import Solver
+from mayolab.solvers.linear import Algebra
 
+SOLVERS = ("xl", "groebner")
 DEFAULT_MESSAGE = b"a message that the owner of the key never signed"
 # No budget reaches this, and above it there are too many strategies to plan at once.
 _HOPELESS_LOG2_GATES = 90
@@ -25,7 +26,7 @@ _HOPELESS_LOG2_GATES = 90
 
 @dataclass(frozen=True)
 class Prepared:
-    attack: Attack
+    attack: RunnableAttack
     params: ParameterSet
     plan: Plan
     estimate: Estimate | None
@@ -63,7 +64,7 @@ def prepare(
     return Prepared(attack, params, plan, estimate)
 
 
-def _estimate(attack: Attack, params: ParameterSet, settings: Settings) -> Estimate | None:
+def _estimate(attack: RunnableAttack, params: ParameterSet, settings: Settings) -> Estimate | None:
     name = attack.estimator
     if name is None:
         return None
@@ -118,24 +119,26 @@ def run_attack(
         raise InputError(f"the message must be bytes, not {type(message).__name__}")
     challenge = _challenge(attack, params, seed, public_key, tuple(signatures))
 
+    from mayolab.attacks import groebner
     from mayolab.attacks.public_key import PublicKey
 
     key = PublicKey(params, challenge.public_key, challenge.signatures)
-    work = Work(budget)
-    algebra = Algebra(params.q, work)
-    run = Run(key, message, plan.settings, Solver(algebra, attacker_generator(seed), solver))
+    meter = Meter(budget)
+    algebra = Algebra(params.q, meter)
+    method = groebner.solutions if solver == "groebner" else None
+    run = Run(key, message, plan.settings, Solver(algebra, attacker_generator(seed), method))
     status, reason, witness = "forged", None, None
-    work.start()
+    meter.start()
     try:
         witness = attack.run(run)
     except OutOfBudget as error:
         status, reason = "out-of-budget", str(error)
     except AttackFailed as error:
         status, reason = "failed", str(error)
-    measured: dict[str, float | None] = {**work.counts, **run.observed}
+    measured: dict[str, float | None] = {**meter.counts, **run.observed}
     if solver == SOLVERS[0]:  # Singular's arithmetic is not counted.
-        measured["multiplications"] = work.multiplications
-    measured["seconds"] = work.seconds
+        measured["multiplications"] = meter.multiplications
+    measured["seconds"] = meter.seconds
 
     signature: bytes | None
     if isinstance(witness, np.ndarray):
@@ -165,7 +168,7 @@ def run_attack(
 
 
 def _challenge(
-    attack: Attack,
+    attack: RunnableAttack,
     params: ParameterSet,
     seed: int,
     public_key: bytes | None,

@@ -8,11 +8,11 @@ oil vectors, unless one signer needed more attempts than the other.
 from dataclasses import replace
 
 from mayolab._errors import InputError
-from mayolab.attacks.budget import Budget, Cost
 from mayolab.attacks.completion import complete
-from mayolab.attacks.model import Attack, AttackFailed, Plan, Run, Settings
-from mayolab.attacks.solvers.linear import Elements
+from mayolab.attacks.model import AttackFailed, Plan, Run, RunnableAttack, Settings
 from mayolab.params import MayoParameters, ParameterSet, UovParameters
+from mayolab.solvers.budget import Budget, RunCost
+from mayolab.solvers.linear import Elements
 
 
 def twin(params: ParameterSet) -> ParameterSet:
@@ -34,7 +34,7 @@ def twin(params: ParameterSet) -> ParameterSet:
 
 def _plan(params: ParameterSet, _settings: Settings, _budget: Budget) -> Plan:
     m, n = params.m, params.n
-    return Plan({}, Cost.of(4 * m * n**2 * params.o, 4 * m * n**2, steps=10), {})
+    return Plan({}, RunCost.of(4 * m * n**2 * params.o, 4 * m * n**2, steps=10), {})
 
 
 def _run(run: Run) -> Elements:
@@ -56,7 +56,7 @@ def _run(run: Run) -> Elements:
     return oil
 
 
-ATTACK = Attack(
+ATTACK = RunnableAttack(
     "seed-reuse",
     None,
     _plan,

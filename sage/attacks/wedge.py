@@ -9,12 +9,12 @@ import numpy as np
 
 from mayolab._errors import InputError
 from mayolab.attacks import predictions
-from mayolab.attacks.budget import Budget
 from mayolab.attacks.completion import complete
-from mayolab.attacks.model import Attack, AttackFailed, Plan, Run, Settings, allowed_values
-from mayolab.attacks.solvers import macaulay
-from mayolab.attacks.solvers.linear import Elements
+from mayolab.attacks.model import AttackFailed, Plan, Run, RunnableAttack, Settings, allowed_values
 from mayolab.params import ParameterSet
+from mayolab.solvers import macaulay
+from mayolab.solvers.budget import Budget
+from mayolab.solvers.linear import Elements
 
 
 def _plan(params: ParameterSet, settings: Settings, _budget: Budget) -> Plan:
@@ -44,7 +44,7 @@ def _run(run: Run) -> Elements:
     return oil
 
 
-ATTACK = Attack(
+ATTACK = RunnableAttack(
     "wedge",
     "wedge",
     _plan,

@@ -5,15 +5,13 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 from mayolab._errors import missing_extra
+from mayolab._fields import MODULI
 
 # SageMath ships no types. These names say what a value is.
 Field: TypeAlias = Any
 Matrix: TypeAlias = Any
 Polynomial: TypeAlias = Any
 Vector: TypeAlias = Any
-
-# Constant first: x^4 + x + 1 and x^8 + x^4 + x^3 + x + 1.
-_MODULI = {16: [1, 1, 0, 0, 1], 256: [1, 1, 0, 1, 1, 0, 0, 0, 1]}
 
 
 def _import_sage() -> Any:
@@ -37,4 +35,4 @@ def finite_field(q: int) -> Field:
     >>> finite_field(16).modulus()
     x^4 + x + 1
     """
-    return sage.GF(q, "x", modulus=_MODULI[q]) if q in _MODULI else sage.GF(q, "x")
+    return sage.GF(q, "x", modulus=sage.ZZ(MODULI[q]).bits()) if q in MODULI else sage.GF(q, "x")

@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 import mayolab
-from mayolab.attacks import Budget, catalogue, predictions, run_attack, runner, toy_sets
-from mayolab.attacks.budget import Work
+from mayolab.attacks import Budget, predictions, registry, run_attack, runner, toy_sets
 from mayolab.attacks.completion import complete
 from mayolab.attacks.public_key import PublicKey
-from mayolab.attacks.solvers.forms import zeros_among
-from mayolab.attacks.solvers.hybrid import Solver
-from mayolab.attacks.solvers.linear import Algebra
 from mayolab.estimators import estimate_attack
 from mayolab.scheme import secret_oil_space
+from mayolab.solvers.budget import Meter
+from mayolab.solvers.forms import zeros_among
+from mayolab.solvers.hybrid import Solver
+from mayolab.solvers.linear import Algebra
 
 TOYS = [
     pytest.param(attack, name, marks=[] if "tiny" in name else [pytest.mark.slow])
@@ -86,7 +86,7 @@ def test_a_given_key_yields_its_own_oil_space(attack):
     public_key, secret_key = key_pair(params)
     found = np.array(run_attack(attack, params, public_key=public_key).oil_space, np.uint8)
     together = np.vstack([found, true_oil(params, secret_key)])
-    assert len(found) == len(Algebra(16, Work(Budget())).span(together)) == params.o
+    assert len(found) == len(Algebra(16, Meter(Budget())).span(together)) == params.o
 
 
 # Z is the oil space; its radicals give oil; neither, so that a system is solved.
@@ -94,7 +94,7 @@ def test_a_given_key_yields_its_own_oil_space(attack):
 def test_one_oil_vector_gives_the_whole_space(params):
     params = mayolab.parameter_set(params)
     public_key, secret_key = key_pair(params)
-    algebra, rng = Algebra(params.q, Work(Budget())), np.random.default_rng(0)
+    algebra, rng = Algebra(params.q, Meter(Budget())), np.random.default_rng(0)
     forms, oil = PublicKey(params, public_key).forms, true_oil(params, secret_key)
     vector = algebra.product(algebra.random(rng, 1, params.o), oil)
     found = complete(Solver(algebra, rng), forms, params.o, vector)
@@ -104,7 +104,7 @@ def test_one_oil_vector_gives_the_whole_space(params):
 def test_a_zero_outside_the_oil_space_is_not_completed():
     params = mayolab.parameter_set("n=12,m=6,o=3,k=2")
     public_key, secret_key = key_pair(params)
-    algebra = Algebra(16, Work(Budget()))
+    algebra = Algebra(16, Meter(Budget()))
     solver, forms = Solver(algebra, np.random.default_rng(0)), PublicKey(params, public_key).forms
     zero = next(solver.solutions(forms)).point[None]
     assert len(zeros_among(algebra, forms, zero)) == 1
@@ -113,10 +113,10 @@ def test_a_zero_outside_the_oil_space_is_not_completed():
 
 
 def with_run(monkeypatch, name, run):
-    monkeypatch.setattr(runner, "attack_named", lambda _: replace(catalogue.ATTACKS[name], run=run))
+    monkeypatch.setattr(runner, "attack_named", lambda _: replace(registry.ATTACKS[name], run=run))
 
 
-@pytest.mark.parametrize("attack", sorted(set(catalogue.ATTACKS) - {"seed-reuse"}))
+@pytest.mark.parametrize("attack", sorted(set(registry.ATTACKS) - {"seed-reuse"}))
 def test_the_public_key_alone_gives_the_same_run(attack, monkeypatch):
     made = run_attack(attack, "uov-tiny", seed=3)
     monkeypatch.setattr(runner, "make_challenge", None)
@@ -144,7 +144,7 @@ def test_nothing_that_an_attack_is_handed_holds_the_secret_seed(monkeypatch):
                 reachable.append(bytes(item))
             if not type(item).__module__.startswith("sage"):
                 waiting += gc.get_referents(item)
-        return catalogue.ATTACKS["seed-reuse"].run(run)
+        return registry.ATTACKS["seed-reuse"].run(run)
 
     monkeypatch.setattr(mayolab.Signer, "keygen", recording_keygen)
     with_run(monkeypatch, "seed-reuse", search)

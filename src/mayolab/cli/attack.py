@@ -45,8 +45,8 @@ def command(
     seed-reuse. SET is any parameter set, or a toy set such as mayo-tiny or uov-tiny.
     """
     from mayolab.attacks import Budget, run_attack, toy_sets
-    from mayolab.attacks.catalogue import attack_named, set_for
     from mayolab.attacks.key_files import MAX_BYTES, read_public_key, read_signature
+    from mayolab.attacks.registry import attack_named, set_for
     from mayolab.attacks.runner import DEFAULT_MESSAGE
     from mayolab.report.attack_runs import outcome_table, toy_set_table
 

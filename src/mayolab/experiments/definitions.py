@@ -10,13 +10,13 @@ import numpy as np
 
 from mayolab._errors import InputError, shorten, unknown
 from mayolab.attacks import predictions
-from mayolab.attacks.budget import Budget, OutOfBudget, Work
-from mayolab.attacks.catalogue import ATTACKS, plain_name, set_for
+from mayolab.attacks.registry import ATTACKS, plain_name, set_for
 from mayolab.attacks.runner import attacker_generator, prepare, run_attack
-from mayolab.attacks.solvers import hybrid
-from mayolab.attacks.solvers.forms import evaluate
-from mayolab.attacks.solvers.linear import Algebra
-from mayolab.attacks.solvers.xl import XlRun
+from mayolab.solvers import hybrid
+from mayolab.solvers.budget import Budget, Meter, OutOfBudget
+from mayolab.solvers.forms import evaluate
+from mayolab.solvers.linear import Algebra
+from mayolab.solvers.xl import XlRun
 
 _MOST_EQUATIONS = 200
 
@@ -29,7 +29,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Measurement:
+class TrialResult:
     """`status` is "done", "failed" or "out-of-budget"."""
 
     status: str
@@ -47,7 +47,7 @@ class Experiment(ABC):
         """The standard spellings of the sizes that a user means. Refuses those past the budget."""
 
     @abstractmethod
-    def trial(self, label: str, seed: int, options: Options) -> Measurement: ...
+    def trial(self, label: str, seed: int, options: Options) -> TrialResult: ...
 
 
 class _XlDegree(Experiment):
@@ -85,10 +85,10 @@ class _XlDegree(Experiment):
             )
         return variables, equations, int(match[3] or 16)
 
-    def trial(self, label: str, seed: int, options: Options) -> Measurement:
+    def trial(self, label: str, seed: int, options: Options) -> TrialResult:
         variables, equations, q = self._shape(label)
-        rng, work = attacker_generator(seed), Work(options.budget)
-        algebra = Algebra(q, work)
+        rng, meter = attacker_generator(seed), Meter(options.budget)
+        algebra = Algebra(q, meter)
         predicted = predictions.xl(variables, equations, q, 0)
         del predicted["systems"]
         degree = int(predicted["degree"])
@@ -97,7 +97,7 @@ class _XlDegree(Experiment):
                 variables, equations, degree - 1
             )
         predicted["seconds"] = hybrid.cost(variables, equations, q, 0).seconds
-        work.start()
+        meter.start()
         try:
             forms = algebra.random(rng, equations, variables + 1, variables + 1)
             planted = np.append(algebra.random(rng, variables), np.uint8(1))
@@ -105,15 +105,15 @@ class _XlDegree(Experiment):
             run = XlRun(algebra, forms, degree)
             solved = any((point == planted).all() for point in run.solutions())
             measured: dict[str, float | None] = {
-                "multiplications": work.multiplications,
-                "seconds": work.seconds,
+                "multiplications": meter.multiplications,
+                "seconds": meter.seconds,
                 "degree": run.operating_degree(),
             }
             if degree > 2:
                 measured["kernel_dimension"] = len(run.kernel(degree - 1))
         except OutOfBudget:
-            return Measurement("out-of-budget", {}, predicted)
-        return Measurement(
+            return TrialResult("out-of-budget", {}, predicted)
+        return TrialResult(
             "done" if solved and measured["degree"] else "failed", measured, predicted
         )
 
@@ -130,10 +130,10 @@ class _Attack(Experiment):
             prepare(self.name, size, options.solver, options.settings, options.budget).params.name
         ]
 
-    def trial(self, label: str, seed: int, options: Options) -> Measurement:
+    def trial(self, label: str, seed: int, options: Options) -> TrialResult:
         outcome = run_attack(self.name, label, seed=seed, **vars(options))
         status = "done" if outcome.forged else outcome.status
-        return Measurement(status, outcome.measured, outcome.predicted)
+        return TrialResult(status, outcome.measured, outcome.predicted)
 
 
 class _WedgeKernel(Experiment):
@@ -155,13 +155,13 @@ class _WedgeKernel(Experiment):
             prepare("wedge", params, options.solver, {"a": a}, options.budget)
         return [f"{params.name}/a={a}" for a in dimensions]
 
-    def trial(self, label: str, seed: int, options: Options) -> Measurement:
+    def trial(self, label: str, seed: int, options: Options) -> TrialResult:
         name, _, a = label.partition("/a=")
         outcome = run_attack(
             "wedge", name, seed=seed, settings={"a": int(a)}, budget=options.budget
         )
         status = "done" if "kernel_dimension" in outcome.measured else outcome.status
-        return Measurement(status, outcome.measured, outcome.predicted)
+        return TrialResult(status, outcome.measured, outcome.predicted)
 
 
 _GRIDS = {

@@ -8,12 +8,12 @@ from typing import Any
 
 from mayolab._errors import InputError, require_extra, whole_number
 from mayolab._parallel import check_workers, run_tasks
-from mayolab.attacks.budget import Budget
 from mayolab.attacks.challenge import derived_bytes
 from mayolab.attacks.runner import checked_seed
 from mayolab.experiments.definitions import Options, experiment_named
 from mayolab.experiments.journal import Trial, open_journal
 from mayolab.experiments.results import Results
+from mayolab.solvers.budget import Budget
 
 MAX_TRIALS = 10**6
 _SAGE_MODULE = "mayolab.attacks.public_key"

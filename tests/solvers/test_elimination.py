@@ -7,20 +7,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mayolab.attacks.budget import Budget, OutOfBudget, Work
-from mayolab.attacks.solvers import macaulay
-from mayolab.attacks.solvers.forms import evaluate, zeros_among
-from mayolab.attacks.solvers.hybrid import Solver, guess_range
-from mayolab.attacks.solvers.linear import Algebra
-from mayolab.attacks.solvers.xl import XlRun
+from mayolab.attacks import groebner
 from mayolab.c_bridge.targets import native_targets
 from mayolab.scheme.sagemath import finite_field, sage
+from mayolab.solvers import macaulay
+from mayolab.solvers.budget import Budget, Meter, OutOfBudget
+from mayolab.solvers.forms import evaluate, zeros_among
+from mayolab.solvers.hybrid import Solver, guess_range
+from mayolab.solvers.linear import Algebra
+from mayolab.solvers.xl import XlRun
 
 TARGETS = [target.name for target in native_targets()]
 
 
 def algebra_over(q, target="auto", **limits):
-    return Algebra(q, Work(Budget(**limits)), target)
+    return Algebra(q, Meter(Budget(**limits)), target)
 
 
 def in_sage(q, array):
@@ -44,7 +45,7 @@ def test_products_match_sage(q, target, shape):
     algebra, rng = algebra_over(q, target), np.random.default_rng(shape)
     left, right = algebra.random(rng, *shape[:2]), algebra.random(rng, *shape[1:])
     assert in_sage(q, algebra.product(left, right)) == in_sage(q, left) * in_sage(q, right)
-    assert algebra.work.multiplications == np.prod(shape)
+    assert algebra.meter.multiplications == np.prod(shape)
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -97,7 +98,7 @@ def test_macaulay_kernel_is_that_of_the_written_out_matrix(
     assert len(algebra.span(kernel)) == matrix.shape[1] - in_sage(16, matrix).rank()
 
 
-@pytest.mark.parametrize("method", ["xl", "groebner"])
+@pytest.mark.parametrize("method", [None, groebner.solutions])
 @settings(max_examples=30)
 @given(
     variables=st.integers(1, 3),
@@ -119,7 +120,7 @@ def test_solvers_find_exactly_the_solutions(method, variables, equations, densit
 def test_xl_and_singular_agree_on_a_larger_system(q):
     algebra = algebra_over(q)
     forms, point = planted(algebra, 1, 6, 9)
-    for method in ("xl", "groebner"):
+    for method in (None, groebner.solutions):
         found = Solver(algebra, np.random.default_rng(0), method).solutions(forms, 0)
         assert [s.point.tolist() for s in found] == [point.tolist()]
 
@@ -139,7 +140,7 @@ def test_a_degree_far_past_the_prediction_is_not_invented():
 def test_a_small_kernel_at_too_low_a_degree_is_not_searched():
     algebra = algebra_over(256)
     assert XlRun(algebra, planted(algebra, 0, 5, 6)[0], 7).operating_degree() == 6
-    assert algebra.work.multiplications < 10**7
+    assert algebra.meter.multiplications < 10**7
 
 
 def test_a_matrix_past_the_memory_budget_is_not_built():
@@ -150,6 +151,6 @@ def test_a_matrix_past_the_memory_budget_is_not_built():
 
 def test_singular_is_stopped_at_the_time_budget():
     forms, _ = planted(algebra_over(16), 0, 18, 19)
-    solver = Solver(algebra_over(16, seconds=0.3), np.random.default_rng(0), "groebner")
+    solver = Solver(algebra_over(16, seconds=0.3), np.random.default_rng(0), groebner.solutions)
     with pytest.raises(OutOfBudget, match="time budget"):
         list(solver.solutions(forms, 0))

@@ -13,10 +13,10 @@ from mayolab.attacks import (
     seed_reuse,
     wedge,
 )
-from mayolab.attacks.model import Attack
+from mayolab.attacks.model import RunnableAttack
 from mayolab.params import ParameterSet, SetLike, parameter_set
 
-ATTACKS: Mapping[str, Attack] = MappingProxyType(
+ATTACKS: Mapping[str, RunnableAttack] = MappingProxyType(
     {
         attack.name: attack
         for attack in (
@@ -37,7 +37,7 @@ def plain_name(name: object) -> str:
     return "-".join(str(name).lower().replace("_", " ").split())
 
 
-def attack_named(name: str) -> Attack:
+def attack_named(name: str) -> RunnableAttack:
     if plain_name(name) not in ATTACKS:
         raise unknown("runnable attack", str(name), ATTACKS)
     return ATTACKS[plain_name(name)]
@@ -55,7 +55,7 @@ def toy_sets() -> dict[str, dict[str, ParameterSet]]:
     }
 
 
-def set_for(attack: Attack, description: SetLike) -> ParameterSet:
+def set_for(attack: RunnableAttack, description: SetLike) -> ParameterSet:
     """One of the attack's toy sets, or any other set."""
     name = plain_name(description) if isinstance(description, str) else ""
     if name in attack.toy_sets:

@@ -21,25 +21,25 @@ class OutOfBudget(Exception):
 
 
 @dataclass(frozen=True)
-class Cost:
+class RunCost:
     """The modelled mean time and peak memory of this code, not of the published attack."""
 
     nanoseconds: int
     memory_bytes: int
 
     @classmethod
-    def of(cls, multiplications: int, memory_bytes: int, steps: int = 1) -> "Cost":
+    def of(cls, multiplications: int, memory_bytes: int, steps: int = 1) -> "RunCost":
         """Price vectorised field multiplications, and `steps` rounds of interpreted set-up."""
         arithmetic = multiplications // _MULTIPLICATIONS_PER_NANOSECOND
         return cls(arithmetic + steps * _NANOSECONDS_PER_STEP, memory_bytes)
 
-    def __add__(self, other: "Cost") -> "Cost":
-        return Cost(
+    def __add__(self, other: "RunCost") -> "RunCost":
+        return RunCost(
             self.nanoseconds + other.nanoseconds, max(self.memory_bytes, other.memory_bytes)
         )
 
-    def __mul__(self, repeats: int) -> "Cost":
-        return Cost(self.nanoseconds * repeats, self.memory_bytes)
+    def __mul__(self, repeats: int) -> "RunCost":
+        return RunCost(self.nanoseconds * repeats, self.memory_bytes)
 
     @property
     def seconds(self) -> float:
@@ -76,7 +76,7 @@ class Budget:
         object.__setattr__(self, "seconds", float(self.seconds))
         object.__setattr__(self, "memory_bytes", int(self.memory_bytes))
 
-    def objection(self, cost: Cost) -> str | None:
+    def objection(self, cost: RunCost) -> str | None:
         """Say which limit a modelled cost is past, if any."""
         if cost.nanoseconds > self.seconds * 1e9:
             needed = _amount(cost.nanoseconds, 10**9)
@@ -87,7 +87,7 @@ class Budget:
         return None
 
 
-class Work:
+class Meter:
     """Counts the work of one run, and stops it at its budget."""
 
     def __init__(self, budget: Budget) -> None:

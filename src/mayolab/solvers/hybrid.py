@@ -1,4 +1,4 @@
-"""Solve affine quadratic systems: guess some variables, and hand the rest to XL or Singular."""
+"""Solve affine quadratic systems: guess some variables, and hand the rest to XL."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,28 +7,31 @@ from itertools import product
 
 import numpy as np
 
-from mayolab.attacks.budget import Cost
-from mayolab.attacks.predictions import xl_degree
-from mayolab.attacks.solvers import macaulay
-from mayolab.attacks.solvers.forms import restrict
-from mayolab.attacks.solvers.linear import Algebra, Elements, identity
-from mayolab.attacks.solvers.xl import XlRun
+from mayolab.estimators.series import degree_of
+from mayolab.solvers import macaulay
+from mayolab.solvers.budget import RunCost
+from mayolab.solvers.forms import restrict
+from mayolab.solvers.linear import Algebra, Elements, identity
+from mayolab.solvers.xl import XlRun
 
-SOLVERS = ("xl", "groebner")
+# Yields every solution of an affine system in at least one variable, each ending in 1.
+Method = Callable[[Algebra, Elements], Iterator[Elements]]
 
 
 @dataclass(frozen=True)
 class Solution:
-    """`point` ends in 1. `operating_degree` measures XL's degree, and gives None for Singular."""
+    """`point` ends in 1. `operating_degree` measures the degree of XL, if that found it."""
 
     point: Elements
     operating_degree: Callable[[], int | None] = lambda: None
 
 
 class Solver:
-    """One of SOLVERS behind a loop over guesses."""
+    """A loop over guesses, around XL or around another `method`."""
 
-    def __init__(self, algebra: Algebra, rng: np.random.Generator, method: str = "xl") -> None:
+    def __init__(
+        self, algebra: Algebra, rng: np.random.Generator, method: Method | None = None
+    ) -> None:
         self.algebra, self.rng, self.method = algebra, rng, method
 
     def solutions(
@@ -38,13 +41,13 @@ class Solver:
         algebra = self.algebra
         equations, variables = len(forms), forms.shape[1] - 1
         if guesses is None:
-            memory_bytes = algebra.work.budget.memory_bytes
+            memory_bytes = algebra.meter.budget.memory_bytes
             guesses = best_guesses(variables, equations, algebra.q, memory_bytes)
         free = variables - guesses
         basis = identity(variables + 1)[[*range(free), variables]]
         for guess in self.each_guess(guesses):
             if tally:
-                algebra.work.counts[tally] += 1
+                algebra.meter.counts[tally] += 1
             basis[-1, free:variables] = guess
             for found in self._without_guessing(restrict(algebra, forms, basis)):
                 yield Solution(algebra.product(found.point, basis), found.operating_degree)
@@ -53,7 +56,7 @@ class Solver:
         """Every vector of a length once, from a random start."""
         start = self.algebra.random(self.rng, count)
         for step in product(range(self.algebra.q), repeat=count):
-            self.algebra.work.spend()
+            self.algebra.meter.spend()
             yield start ^ np.array(step, np.uint8)
 
     def _without_guessing(self, forms: Elements) -> Iterator[Solution]:
@@ -61,12 +64,10 @@ class Solver:
         if variables == 0:
             if not forms.any():
                 yield Solution(np.ones(1, np.uint8))
-        elif self.method == "groebner":
-            from mayolab.attacks.solvers import groebner
-
-            yield from map(Solution, groebner.solutions(self.algebra, forms))
+        elif self.method:
+            yield from map(Solution, self.method(self.algebra, forms))
         else:
-            run = XlRun(self.algebra, forms, xl_degree(variables, equations))
+            run = XlRun(self.algebra, forms, degree_of(variables, equations))
             for point in run.solutions():
                 yield Solution(point, run.operating_degree)
 
@@ -77,10 +78,10 @@ def guess_range(variables: int, equations: int) -> range:
 
 
 @cache
-def cost(variables: int, equations: int, q: int, guesses: int) -> Cost:
+def cost(variables: int, equations: int, q: int, guesses: int) -> RunCost:
     """The modelled cost of trying every guess with XL."""
     free = variables - guesses
-    degree = max(2, xl_degree(free, equations)) if free else 2
+    degree = max(2, degree_of(free, equations)) if free else 2
     repeats: int = q**guesses
     return macaulay.cost(free + 1, equations, degree) * repeats
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mayolab.attacks.budget import Work
-from mayolab.attacks.solvers.linear import Algebra, Elements
 from mayolab.scheme.sagemath import Polynomial, finite_field, sage
+from mayolab.solvers.budget import Meter
+from mayolab.solvers.linear import Algebra, Elements
 
 
 def solutions(algebra: Algebra, forms: Elements) -> Iterator[Elements]:
@@ -26,13 +26,13 @@ def solutions(algebra: Algebra, forms: Elements) -> Iterator[Elements]:
         sum((elements[c] * term for c, term in zip(row, monomials, strict=True)), ring.zero())
         for row in rows.tolist()
     ]
-    for values in _points(ring, equations, algebra.work):
+    for values in _points(ring, equations, algebra.meter):
         yield np.array([*(value.to_integer() for value in values), 1], np.uint8)
 
 
-def _points(ring: Any, equations: list[Polynomial], work: Work) -> Iterator[list[Any]]:
+def _points(ring: Any, equations: list[Polynomial], meter: Meter) -> Iterator[list[Any]]:
     # Trying each value of a variable that is left open avoids factoring, which PARI can get wrong.
-    basis = _basis(ring, equations, work)
+    basis = _basis(ring, equations, meter)
     if ring.one() in basis:
         return
     values = [variable.reduce(basis) for variable in ring.gens()]
@@ -43,19 +43,19 @@ def _points(ring: Any, equations: list[Polynomial], work: Work) -> Iterator[list
         yield [value.constant_coefficient() for value in values]
         return
     for element in ring.base_ring():
-        yield from _points(ring, [*basis, still_open[-1] - element], work)
+        yield from _points(ring, [*basis, still_open[-1] - element], meter)
 
 
-def _basis(ring: Any, equations: list[Polynomial], work: Work) -> list[Polynomial]:
-    work.spend()
+def _basis(ring: Any, equations: list[Polynomial], meter: Meter) -> list[Polynomial]:
+    meter.spend()
     ideal = ring.ideal(equations)
     # Signals reach only the main thread. Elsewhere the budget is checked between bases.
     if threading.current_thread() is not threading.main_thread():
         return list(ideal.groebner_basis("libsingular:std"))
     try:
-        sage.alarm(max(work.budget.seconds - work.seconds, 0.001))
+        sage.alarm(max(meter.budget.seconds - meter.seconds, 0.001))
         return list(ideal.groebner_basis("libsingular:std"))
     except sage.AlarmInterrupt:
-        raise work.out_of_time() from None
+        raise meter.out_of_time() from None
     finally:
         sage.cancel_alarm()

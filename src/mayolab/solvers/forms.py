@@ -5,7 +5,7 @@ An affine system is a homogeneous one whose last variable is 1.
 
 import numpy as np
 
-from mayolab.attacks.solvers.linear import Algebra, Elements
+from mayolab.solvers.linear import Algebra, Elements
 
 
 def polar(forms: Elements) -> Elements:

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mayolab.attacks.solvers import macaulay
-from mayolab.attacks.solvers.forms import zeros_among
-from mayolab.attacks.solvers.linear import Algebra, Elements
+from mayolab.solvers import macaulay
+from mayolab.solvers.forms import zeros_among
+from mayolab.solvers.linear import Algebra, Elements
 
 # A kernel larger than this is not expected to consist of solutions.
 _MOST_SOLUTIONS = 16

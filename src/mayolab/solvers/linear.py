@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mayolab._errors import InputError
-from mayolab.attacks.budget import Work
-from mayolab.attacks.solvers.native import BLOCK, address, kernels
+from mayolab._fields import MODULI
+from mayolab.solvers.budget import Meter
+from mayolab.solvers.native import BLOCK, address, kernels
 
 Elements = NDArray[np.uint8]
 Indices = NDArray[np.integer[Any]]
 
-_MODULI = {16: 0b1_0011, 256: 0b1_0001_1011}
 _UNBLOCKED_ROWS = 64
 _UNBLOCKED_BYTES = 2**18
 _ROWS_PER_CALL = 1024
@@ -42,17 +42,17 @@ class Echelon:
 
 
 class Algebra:
-    """Arithmetic in one field, charged to one run's work. Sets of vectors are rows.
+    """Arithmetic in one field, whose multiplications a meter counts. Sets of vectors are rows.
 
-    >>> from mayolab.attacks.budget import Budget
-    >>> Algebra(16, Work(Budget())).kernel(np.array([[1, 2], [2, 4]], np.uint8)).tolist()
+    >>> from mayolab.solvers.budget import Budget
+    >>> Algebra(16, Meter(Budget())).kernel(np.array([[1, 2], [2, 4]], np.uint8)).tolist()
     [[2, 1]]
     """
 
-    def __init__(self, q: int, work: Work, target: str = "auto") -> None:
-        if q not in _MODULI:
+    def __init__(self, q: int, meter: Meter, target: str = "auto") -> None:
+        if q not in MODULI:
             raise InputError(f"attacks run over GF(16) and GF(256) only, not q = {q}")
-        self.q, self.work = q, work
+        self.q, self.meter = q, meter
         self.times, self.inverse, self._tables = _field_tables(q)
         self._field = ctypes.c_void_p(self._tables.ctypes.data)
         self._kernels = kernels(target)
@@ -63,7 +63,7 @@ class Algebra:
     def multiply(self, left: Elements, right: Elements) -> Elements:
         """The product element by element, with broadcasting."""
         result: Elements = self.times[left, right]
-        self.work.spend(result.size)
+        self.meter.spend(result.size)
         return result
 
     def product(self, left: Elements, right: Elements, add_to: Elements | None = None) -> Elements:
@@ -81,7 +81,7 @@ class Algebra:
             height = min(_ROWS_PER_CALL, len(rows) - top)
             matrices = address(sums[top:]), address(rows[top:]), address(right)
             self._kernels.gf_multiply_add(self._field, *matrices, height, inner, columns)
-            self.work.spend(height * inner * columns)
+            self.meter.spend(height * inner * columns)
         return result
 
     def echelon(self, matrix: Elements) -> Echelon:
@@ -109,7 +109,7 @@ class Algebra:
         reduced[:, :, :length] = stack
         is_pivot = np.zeros((count, columns), np.bool_)
         sizes = count, rows, padded(length), length, columns
-        self.work.spend(
+        self.meter.spend(
             self._kernels.gf_reduce(self._field, address(reduced), *sizes, address(is_pivot))
         )
         return reduced[:, :, :length], is_pivot
@@ -180,7 +180,7 @@ def _field_tables(q: int) -> tuple[Elements, Elements, Elements]:
     elements = shifted = np.arange(q)
     for bit in range(q.bit_length() - 1):
         products[:q, :q] ^= np.outer(shifted, elements >> bit & 1).astype(np.uint8)
-        shifted = shifted << 1 ^ (shifted >= q // 2) * _MODULI[q]
+        shifted = shifted << 1 ^ (shifted >= q // 2) * MODULI[q]
     inverses = np.argmax(products == 1, axis=1).astype(np.uint8)
     # GF2P8AFFINEQB takes the row for bit i of the result from byte 7 - i.
     bits = np.unpackbits(products[:, None, 1 << np.arange(8)], axis=1)

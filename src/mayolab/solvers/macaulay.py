@@ -16,8 +16,8 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from mayolab.attacks.budget import Cost
-from mayolab.attacks.solvers.linear import (
+from mayolab.solvers.budget import RunCost
+from mayolab.solvers.linear import (
     Algebra,
     Elements,
     Indices,
@@ -71,7 +71,7 @@ def kernel(algebra: Algebra, forms: Elements, degree: int, exterior: bool = Fals
     """A basis of the kernel at a degree of at least 2, as rows indexed by `column_of`."""
     count, variables, _ = forms.shape
     purpose = f"the Macaulay matrix of degree {degree}"
-    algebra.work.reserve(cost(variables, count, degree, exterior).memory_bytes, purpose)
+    algebra.meter.reserve(cost(variables, count, degree, exterior).memory_bytes, purpose)
     matrix = _Matrix(algebra, forms, degree, exterior)
     # Barely enough rows nearly settle the kernel, and the others then act on few columns.
     enough = len(matrix.layout.standard) + _SPARE_ROWS
@@ -81,11 +81,11 @@ def kernel(algebra: Algebra, forms: Elements, degree: int, exterior: bool = Fals
         height = max(enough**2, 2**22) // len(basis)
         rows, later = later[:height], later[height:]
         basis = algebra.product(algebra.kernel(matrix.times(rows, basis)), basis)
-    algebra.work.reserve(len(basis) * matrix.layout.columns, purpose)
+    algebra.meter.reserve(len(basis) * matrix.layout.columns, purpose)
     return matrix.extended(basis)
 
 
-def cost(variables: int, equations: int, degree: int, exterior: bool = False) -> Cost:
+def cost(variables: int, equations: int, degree: int, exterior: bool = False) -> RunCost:
     """The modelled cost of `kernel` for generic equations."""
     quadratic = column_count(variables, 2, exterior)
     equations = min(equations, quadratic)
@@ -103,7 +103,7 @@ def cost(variables: int, equations: int, degree: int, exterior: bool = False) ->
     sparse = (columns * padded(standard) + rows * padded(1)) * (quadratic - equations + 1)
     memory = 3 * standard**2 + 2 * _STRIP * columns + 4 * quadratic * multipliers + 128 * rows
     # Sparse products wait for memory, and small eliminations for their pivots.
-    return Cost.of(2 * sparse + standard**3 // 2 + 300 * standard**2, memory)
+    return RunCost.of(2 * sparse + standard**3 // 2 + 300 * standard**2, memory)
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ class _Matrix:
             self._algebra.substitute(
                 table, steps, self.layout.products, self._terms, self._coefficients
             )
-            self._algebra.work.spend(len(steps) * self._terms.shape[1] * width)
+            self._algebra.meter.spend(len(steps) * self._terms.shape[1] * width)
             result[:, left : left + width] = table[keep, :width]
         return result
 
