@@ -15,7 +15,7 @@ from mayolab import InputError
 from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Output
 from mayolab.c_bridge.arm.profile import profile_arm
 from mayolab.c_bridge.arm.program import load_program
-from mayolab.c_bridge.arm.toolchain import CORTEX_M4
+from mayolab.c_bridge.targets import CORTEX_M4
 from mayolab.params import parameter_set
 from mayolab.report.tabular import Column, Table
 

@@ -14,7 +14,7 @@ import numpy as np
 from mayolab import parameter_set
 from mayolab.c_bridge.build import build_library
 from mayolab.c_bridge.foreign.child import Child
-from mayolab.c_bridge.targets import resolve_target
+from mayolab.c_bridge.targets import TARGETS, resolve_target
 from mayolab.c_bridge.timing.harness import Harness, Job
 
 # |t| passes 4.5 by chance about once in 150,000 tests.
@@ -73,9 +73,7 @@ def measure(params, library, operation, calls):
 
 @click.command(help=__doc__)
 @click.argument("sets", nargs=-1, required=True)
-@click.option(
-    "--backend", type=click.Choice(["portable", "avx2", "avx512", "neon"]), default="avx512"
-)
+@click.option("--backend", type=click.Choice(["auto", *TARGETS]), default="auto")
 @click.option("--calls", type=click.IntRange(BATCH, 10**7), default=200_000, show_default=True)
 @click.option("--leak-turns", default=400, show_default=True, help="Length of the planted delay.")
 def main(sets, backend, calls, leak_turns):
@@ -88,7 +86,7 @@ def main(sets, backend, calls, leak_turns):
             for operation in ("keygen", "sign"):
                 t = measure(params, library, operation, calls)
                 verdict = "leak" if t > THRESHOLD else "no leak found"
-                print(f"{params.name} {backend} {operation}, {label}: |t| = {t:.1f}, {verdict}")
+                print(f"{params.name} {target.name} {operation}, {label}: |t| = {t:.1f}, {verdict}")
                 as_expected &= (t > THRESHOLD) == bool(flags)
     sys.exit(0 if as_expected else 1)
 

@@ -4,12 +4,12 @@ import os
 import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from mayolab._errors import InputError, MissingDependencyError
+from mayolab._errors import CompilationError, InputError, MissingDependencyError
 from mayolab.c_bridge.cache import cached_file
 from mayolab.c_bridge.header import params_header
 from mayolab.c_bridge.targets import Target, host_machine
@@ -25,17 +25,20 @@ class Compiler:
     version: str
 
     def run(self, arguments: Sequence[str | Path]) -> None:
-        """Compile, or raise with the compiler's first error."""
-        result = subprocess.run(
-            [*self.command, *map(str, arguments)], capture_output=True, text=True, errors="replace"
-        )
-        if result.returncode:
-            lines = result.stderr.splitlines() or [f"exit status {result.returncode}"]
-            cause = next((line for line in lines if "error" in line), lines[0])
-            raise MissingDependencyError(
-                f"{self.version} could not build the C code ({cause}); "
-                "set CC to a recent gcc or clang"
-            )
+        run_compiler(self.version, [*self.command, *arguments])
+
+
+def run_compiler(
+    name: str, command: Sequence[str | Path], environment: Mapping[str, str] | None = None
+) -> None:
+    """Raise with the compiler's first error if it fails. All that it said is added as a note."""
+    done = subprocess.run(command, capture_output=True, errors="replace", env=environment)
+    if done.returncode:
+        lines = done.stderr.splitlines() or [f"exit status {done.returncode}"]
+        cause = next((line for line in lines if "error" in line), lines[0])
+        error = CompilationError(f"{name} could not build the C code: {cause}")
+        error.add_note(done.stderr)
+        raise error
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mayolab._errors import InputError, unknown
-from mayolab.c_bridge.targets import Target
+from mayolab.c_bridge.targets import TARGETS, Target
 from mayolab.params import MayoParameters, ParameterSet, UovParameters
 from mayolab.params.polynomial import reduction_tail
 from mayolab.params.sets import PUBLIC_SEED_BYTES
@@ -27,10 +27,11 @@ def params_header(params: ParameterSet, target: Target, arithmetic: str = "nibbl
     scheme = _scheme_constants(params)
     if arithmetic not in ARITHMETICS:
         raise unknown("arithmetic", arithmetic, ARITHMETICS)
-    if arithmetic == "bitsliced" and (target.emulated or not scheme["BITSLICED_KEYS"]):
+    if arithmetic == "bitsliced" and not (target.bitsliced_arithmetic and scheme["BITSLICED_KEYS"]):
+        able = ", ".join(name for name, each in TARGETS.items() if each.bitsliced_arithmetic)
         raise InputError(
             "bitsliced arithmetic needs round 1's bitsliced keys, as in MAYO1-r1, "
-            "and the portable, avx2 or avx512 back end"
+            f"and one of the back ends {able}"
         )
     constants = {
         "MAYOLAB_TARGET": f'"{target.header}"',

@@ -7,7 +7,7 @@ from mayolab._errors import SigningError
 from mayolab._signer import Signer
 from mayolab.c_bridge.build import build_library
 from mayolab.c_bridge.header import EXPANDED_PK, EXPANDED_SK, key_format
-from mayolab.c_bridge.targets import Target, resolve_target
+from mayolab.c_bridge.targets import Target
 from mayolab.params import ParameterSet
 from mayolab.params.sets import SIGNING_ATTEMPTS
 
@@ -23,13 +23,12 @@ _PROTOTYPES = {
 }
 
 
-def c_signer(params: ParameterSet, backend: str) -> Signer:
-    """A native signer where the CPU allows, and for Arm targets an emulated one elsewhere."""
-    target = resolve_target(backend)
-    if target.emulated and target.lacking():
-        from mayolab.c_bridge.arm.signer import emulated_signer
+def c_signer(params: ParameterSet, target: Target) -> Signer:
+    """A native signer where the CPU allows, or else an emulated one if the target has a core."""
+    if target.core and target.lacking():
+        from mayolab.c_bridge.arm.signer import EmulatedSigner
 
-        return emulated_signer(params, target)
+        return EmulatedSigner(params, target)
     return NativeSigner(params, target)
 
 

@@ -20,10 +20,6 @@ EXPORTS = tuple(
 _FLAGS = ("-std=gnu11", "-Wall", "-Wextra", "-DMAYOLAB_PROFILE")
 
 
-def core_of(target: Target) -> str:
-    return toolchain.AARCH64 if target.machine == "aarch64" else toolchain.CORTEX_M4
-
-
 def build_program(
     params: ParameterSet,
     target: Target,
@@ -33,8 +29,8 @@ def build_program(
 ) -> Path:
     """Return a bare-metal ELF file, from the cache if nothing has changed.
 
-    `aes_instructions` matters on AArch64 only. The build marks each switch of kernel, so the
-    program that is profiled is the one that signs and passes the known-answer tests.
+    `aes_instructions` matters only where the core's are optional. Every build calls
+    `mayolab_phase`, so the program that is profiled is the one that passes the known-answer tests.
     """
     source = scheme_source(params).name
     return _build(params, target, source, EXPORTS, aes_instructions, extra_flags)
@@ -54,11 +50,8 @@ def _build(
     aes_instructions: bool,
     extra_flags: Sequence[str],
 ) -> Path:
-    core, header = core_of(target), params_header(params, target)
-    flags = [*_FLAGS]
-    if core == toolchain.AARCH64:
-        flags += ["-O3", "-mcpu=generic+aes" if aes_instructions else "-mcpu=generic"]
-    flags += extra_flags
+    core, header = target.emulated_core, params_header(params, target)
+    flags = [*_FLAGS, *(core.aes_flags if aes_instructions else ()), *extra_flags]
 
     def compile_to(output: Path) -> None:
         unit = output.with_name("unit.c")
@@ -67,6 +60,6 @@ def _build(
         includes = [f"-I{output.parent}", f"-I{KERNELS}"]
         toolchain.cross_compile(core, [unit], output, exports, flags + includes)
 
-    inputs = [source, header, toolchain.compiler_version(), *flags, *kernel_texts()]
+    inputs = [source, header, toolchain.compiler_version(), *core.flags, *flags, *kernel_texts()]
     inputs += [path.read_bytes() for path in toolchain.SUPPORT_FILES]
     return cached_file(f"{params.scheme}-{target.name}.elf", inputs, compile_to)

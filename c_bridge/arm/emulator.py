@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mayolab.c_bridge.arm.program import Program
-from mayolab.c_bridge.arm.toolchain import CORTEX_M4, require_arm_tools
+from mayolab.c_bridge.arm.toolchain import require_arm_tools
 from mayolab.c_bridge.arm.tracer import Trace, Tracer
+from mayolab.c_bridge.targets import AARCH64, CORTEX_M4
 
 _PAGE = 0x1000
 _RETURN_ADDRESS = 0x1FFF_F000
@@ -14,6 +15,11 @@ _STACK_TOP = 0x6800_0000
 _BUFFERS_START, _BUFFERS_END = 0x6800_1000, 0xA000_0000
 _PAINT = b"\xa5"
 _BUFFER_ALIGNMENT = 64
+# Architecture, mode, model, the letter and number of the argument registers, and their bytes.
+_UNICORN_NAMES = {
+    CORTEX_M4: ("ARM", "THUMB", "CORTEX_M4", "R", 4, 4),
+    AARCH64: ("ARM64", "ARM", "MAX", "X", 8, 8),
+}
 
 
 class EmulationError(RuntimeError):
@@ -51,27 +57,16 @@ class Machine:
     def __init__(self, program: Program, traced: bool = False, stack_bytes: int = 2**18) -> None:
         require_arm_tools()
         import unicorn
-        from unicorn import arm64_const, arm_const
 
         self.program = program
         self._stack_bytes = _round_up(stack_bytes, _PAGE)
-        self._engine: Any
-        if program.core == CORTEX_M4:
-            self._engine = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-            self._engine.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
-            self._arguments = [getattr(arm_const, f"UC_ARM_REG_R{i}") for i in range(4)]
-            self._sp, self._lr, self._pc = (
-                getattr(arm_const, f"UC_ARM_REG_{name}") for name in ("SP", "LR", "PC")
-            )
-            self._word_bytes, self._thumb = 4, 1
-        else:
-            self._engine = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
-            self._engine.ctl_set_cpu_model(arm64_const.UC_CPU_ARM64_MAX)
-            self._arguments = [getattr(arm64_const, f"UC_ARM64_REG_X{i}") for i in range(8)]
-            self._sp, self._lr, self._pc = (
-                getattr(arm64_const, f"UC_ARM64_REG_{name}") for name in ("SP", "LR", "PC")
-            )
-            self._word_bytes, self._thumb = 8, 0
+        family, mode, model, argument, count, self._word_bytes = _UNICORN_NAMES[program.core]
+        names = vars(getattr(unicorn, f"{family.lower()}_const")) | vars(unicorn)
+        self._engine: Any = unicorn.Uc(names[f"UC_ARCH_{family}"], names[f"UC_MODE_{mode}"])
+        self._engine.ctl_set_cpu_model(names[f"UC_CPU_{family}_{model}"])
+        self._arguments = [names[f"UC_{family}_REG_{argument}{i}"] for i in range(count)]
+        self._sp, self._lr, self._pc = (names[f"UC_{family}_REG_{r}"] for r in ("SP", "LR", "PC"))
+        self._thumb = int(mode == "THUMB")
         self._data_access = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
         self._load(unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
         self._tracer = Tracer(self._engine, program, self._arguments[0]) if traced else None

@@ -11,12 +11,11 @@ from mayolab.c_bridge.arm.boards import BOARDS
 from mayolab.c_bridge.arm.build import build_program
 from mayolab.c_bridge.arm.emulator import Call, EmulationError
 from mayolab.c_bridge.arm.signer import EmulatedSigner, require_emulable
-from mayolab.c_bridge.arm.toolchain import CORTEX_M4
-from mayolab.c_bridge.arm.tracer import Cost
-from mayolab.c_bridge.targets import PHASES, TARGETS
+from mayolab.c_bridge.arm.tracer import EmulatedCost
+from mayolab.c_bridge.targets import EMULATED_TARGETS, PHASES, TARGETS
 from mayolab.params import ParameterSet, SetLike, parameter_set
 
-ARM_TARGETS = tuple(name for name, target in TARGETS.items() if target.emulated)
+ARM_TARGETS = EMULATED_TARGETS
 MESSAGE = bytes(32)
 # A first attempt succeeds at least 9 times in 10.
 _SIGNING_TRIES = 32
@@ -33,7 +32,7 @@ class OperationProfile:
     instructions: int
     cycles: int | None
     core_cycles: int | None
-    kernels: Mapping[str, Cost]
+    kernels: Mapping[str, EmulatedCost]
     stack_bytes: int
     workspace_bytes: int
     ram_bytes: int
@@ -61,8 +60,8 @@ def profile_arm(
 
     An expansion is left out if the set's keys are stored expanded.
     """
-    if target not in ARM_TARGETS:
-        raise unknown("Arm target", target, ARM_TARGETS)
+    if target not in EMULATED_TARGETS:
+        raise unknown("Arm target", target, EMULATED_TARGETS)
     for operation in operations:
         if operation not in OPERATIONS:
             raise unknown("operation", operation, OPERATIONS)
@@ -156,5 +155,5 @@ def _summarise(
         call.stack_bytes,
         signer.workspace_bytes,
         ram_bytes,
-        boards if program.core == CORTEX_M4 else None,
+        boards if program.core.microcontroller else None,
     )

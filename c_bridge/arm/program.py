@@ -8,10 +8,11 @@ from pathlib import Path
 
 from mayolab._errors import InputError, unknown
 from mayolab._files import read_bytes
-from mayolab.c_bridge.arm.toolchain import AARCH64, CORTEX_M4, require_arm_tools
+from mayolab.c_bridge.arm.toolchain import require_arm_tools
+from mayolab.c_bridge.targets import CORES, Core
 
 MAX_ELF_BYTES = 2**27
-_CORES = {"EM_ARM": CORTEX_M4, "EM_AARCH64": AARCH64}
+_CORES = {core.elf_machine: core for core in CORES}
 _WRITABLE, _ALLOCATED = 1, 2
 
 
@@ -27,7 +28,7 @@ class Section:
 class Program:
     """`symbols` holds addresses; `functions` lists (address, name) in rising order."""
 
-    core: str
+    core: Core
     sections: tuple[Section, ...]
     symbols: dict[str, int]
     functions: tuple[tuple[int, str], ...]

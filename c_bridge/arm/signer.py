@@ -29,10 +29,6 @@ def require_emulable(params: ParameterSet) -> None:
         )
 
 
-def emulated_signer(params: ParameterSet, target: Target) -> Signer:
-    return EmulatedSigner(params, target)
-
-
 class EmulatedSigner(Signer):
     """`last_call` describes the latest operation: its stack, and its trace if `traced`.
 

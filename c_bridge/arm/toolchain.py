@@ -1,7 +1,6 @@
 """Compile bare-metal Arm programs with the Clang inside the `ziglang` package."""
 
 import os
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -9,20 +8,16 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mayolab._errors import require_extra
+from mayolab.c_bridge.build import run_compiler
+from mayolab.c_bridge.targets import Core
 
-CORTEX_M4, AARCH64 = "cortex-m4", "aarch64"
 HERE = Path(__file__).resolve().parent
 # These shape every program, so a build cache must treat them as sources.
 SUPPORT_FILES = tuple(
     HERE / n for n in ("toolchain.py", "runtime.c", "program.ld", "include/string.h")
 )
 
-_CORE_FLAGS = {
-    CORTEX_M4: ("-target", "thumb-freestanding-eabi", "-mcpu=cortex_m4"),
-    AARCH64: ("-target", "aarch64-freestanding"),
-}
 _BARE_METAL_FLAGS = (
-    "-O2",
     "-g",  # Without it the linker drops the symbol table.
     "-nostdlib",
     "-fno-sanitize=all",
@@ -46,8 +41,7 @@ def compiler_version() -> str:
     return f"zig {version('ziglang')}"
 
 
-def run_compiler(arguments: Sequence[str | Path]) -> None:
-    """Run `zig cc`. The sources are the project's own, so a failure is a fault, not bad input."""
+def zig_cc(arguments: Sequence[str | Path]) -> None:
     require_arm_tools()
     package = find_spec("ziglang")
     assert package is not None and package.origin is not None
@@ -55,13 +49,11 @@ def run_compiler(arguments: Sequence[str | Path]) -> None:
     # Zig's own cache would only grow, and does not see files that the assembler includes.
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"ZIG_GLOBAL_CACHE_DIR": cache, "ZIG_LOCAL_CACHE_DIR": cache}
-        result = subprocess.run(command, capture_output=True, text=True, env=environment)
-    if result.returncode:
-        raise RuntimeError(f"zig cc failed:\n{result.stderr}")
+        run_compiler("zig cc", command, environment)
 
 
 def cross_compile(
-    core: str,
+    core: Core,
     sources: Sequence[Path],
     output: Path,
     exports: Sequence[str],
@@ -70,11 +62,11 @@ def cross_compile(
     """Link C and assembly `sources` into an ELF file that holds only what `exports` reach.
 
     There is no C library: only <string.h>'s memcpy, memmove, memset and memcmp, and the headers
-    of a freestanding compiler. On AArch64, `flags` choose the extensions: `-mcpu=generic+aes`.
+    of a freestanding compiler.
     """
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "program.ld")
         script.write_text(f"EXTERN({' '.join(exports)})\n" + (HERE / "program.ld").read_text())
-        compiling = [*_CORE_FLAGS[core], *_BARE_METAL_FLAGS, f"-I{HERE / 'include'}", *flags]
+        compiling = [*core.flags, *_BARE_METAL_FLAGS, f"-I{HERE / 'include'}", *flags]
         linking = [f"-Wl,-T,{script}", "-Wl,--gc-sections", f"-Wl,--entry={exports[0]}"]
-        run_compiler([*compiling, *sources, HERE / "runtime.c", *linking, "-o", output])
+        zig_cc([*compiling, *sources, HERE / "runtime.c", *linking, "-o", output])

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from mayolab.c_bridge.arm.cycles import BlockCost, block_cost
 from mayolab.c_bridge.arm.program import Program
-from mayolab.c_bridge.arm.toolchain import CORTEX_M4, HERE, run_compiler
+from mayolab.c_bridge.arm.toolchain import HERE, zig_cc
 
 PHASE_MARKER = "mayolab_phase"
 _PHASES = 64
@@ -30,7 +30,7 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cost:
+class EmulatedCost:
     """`instructions` is exact. Cycles are modelled, and None except on the Cortex-M4.
 
     `core_cycles` leaves out the model's waits for the bus.
@@ -55,10 +55,10 @@ class Trace:
         return hashlib.sha256(repr(sorted(self.phase_digests.items())).encode()).hexdigest()
 
     @property
-    def total(self) -> Cost:
+    def total(self) -> EmulatedCost:
         return self._grouped(lambda edge: None)[None]
 
-    def by_phase(self) -> dict[int, Cost]:
+    def by_phase(self) -> dict[int, EmulatedCost]:
         """Costs by the last argument of `mayolab_phase`; phase 0 until its first call."""
         return self._grouped(lambda edge: edge.phase)
 
@@ -67,25 +67,27 @@ class Trace:
         marker = self.program.symbols.get(PHASE_MARKER)
         return sum(e.times for e in self.edges if (e.address, e.phase) == (marker, phase))
 
-    def by_function(self) -> dict[str, Cost]:
+    def by_function(self) -> dict[str, EmulatedCost]:
         """Costs by function, without those of the functions that it calls."""
         return self._grouped(lambda edge: self.program.function_at(edge.address))
 
     @cached_property
     def _costs(self) -> list[BlockCost]:
-        if self.program.core != CORTEX_M4:
+        if not self.program.core.microcontroller:
             return [BlockCost(edge.size // 4, 0, 0) for edge in self.edges]
         return [block_cost(self.program, e.address, e.size, e.successor) for e in self.edges]
 
-    def _grouped(self, key: Callable[[Edge], Any]) -> dict[Any, Cost]:
+    def _grouped(self, key: Callable[[Edge], Any]) -> dict[Any, EmulatedCost]:
         sums: dict[Any, list[int]] = defaultdict(lambda: [0, 0, 0])
         for edge, cost in zip(self.edges, self._costs, strict=True):
             totals = sums[key(edge)]
             for index, amount in enumerate(cost):
                 totals[index] += edge.times * amount
-        timed = self.program.core == CORTEX_M4
+        timed = self.program.core.microcontroller
         return {
-            group: Cost(count, core + waits, core) if timed else Cost(count, None, None)
+            group: EmulatedCost(count, core + waits, core)
+            if timed
+            else EmulatedCost(count, None, None)
             for group, (count, core, waits) in sorted(sums.items(), key=lambda item: -item[1][0])
         }
 
@@ -111,7 +113,7 @@ def _hook_library() -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tracer.so")
         options = ("-O2", "-shared", "-fPIC", "-nostdlib", "-fno-stack-protector")
-        run_compiler([*options, "-fno-sanitize=all", HERE / "tracer.c", "-o", path])
+        zig_cc([*options, "-fno-sanitize=all", HERE / "tracer.c", "-o", path])
         return ctypes.CDLL(str(path))
 
 

@@ -15,8 +15,6 @@ from mayolab.params import ParameterSet
 _HERE = Path(__file__).parent
 _COPIED = ("api.c", "randombytes.h", "randombytes.c", "example.c")
 _FILLED = ("api.h", "Makefile", "README.md")
-_CORTEX_M4 = "armv7e-m"
-_CORTEX_M4_FLAGS = ("-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16")
 
 
 def exported_files(
@@ -49,7 +47,7 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> None:
 
 
 def _fields(params: ParameterSet, target: Target) -> dict[str, object]:
-    bare_metal = target.machine == _CORTEX_M4
+    bare_metal = target.core is not None and target.core.microcontroller
     if bare_metal:
         needs = "It needs arm-none-eabi-gcc; your firmware supplies randombytes and malloc."
     else:
@@ -67,7 +65,7 @@ def _fields(params: ParameterSet, target: Target) -> dict[str, object]:
         "signature_first": int(params.attach(b"m", b"s") == b"sm"),
         "tools": "CC = arm-none-eabi-gcc\nAR = arm-none-eabi-ar\n" * bare_metal,
         "optimisation": ("-O2" if bare_metal else "-O3") + " -Wall -Wextra",
-        "target_flags": " ".join(_CORTEX_M4_FLAGS if bare_metal else ("-fPIC", *target.flags)),
+        "target_flags": " ".join(target.flags if bare_metal else ("-fPIC", *target.flags)),
         "scheme": params.scheme,
         "products": "libsign.a" if bare_metal else "libsign.a libsign.so example",
         "needs": needs,

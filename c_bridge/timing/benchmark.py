@@ -14,7 +14,7 @@ from mayolab.c_bridge.foreign.implementation import Implementation, implementati
 from mayolab.c_bridge.foreign.symbols import LibraryFile
 from mayolab.c_bridge.header import EXPANDED_PK, EXPANDED_SK, key_format, params_header
 from mayolab.c_bridge.signer import NativeSigner
-from mayolab.c_bridge.targets import TARGETS, Target, resolve_target
+from mayolab.c_bridge.targets import Target, resolve_target
 from mayolab.c_bridge.timing.harness import Harness, Job, Progress, Spread, kernel_shares
 from mayolab.c_bridge.timing.peers import (
     PEER_OPERATIONS,
@@ -195,12 +195,8 @@ def _builds_by_set(
 
 
 def _native_target(backend: str) -> Target:
-    if backend == "sage":
-        raise InputError("bench times C code, and the sage back end is not C")
-    if backend != "auto" and backend not in TARGETS:
-        raise unknown("back end", backend, ["auto", *TARGETS])
     target = resolve_target(backend)
-    if target.emulated and target.lacking():
+    if target.core and target.lacking():
         raise InputError(
             f"{backend} is only emulated here, so it cannot be timed; "
             f"use `mayolab profile --target {backend}`"

@@ -1,10 +1,15 @@
 """Choose a back end by name."""
 
+from pkgutil import resolve_name
+
 from mayolab._errors import unknown
 from mayolab._signer import Signer
+from mayolab.c_bridge.targets import TARGETS, resolve_target
 from mayolab.params import SetLike, parameter_set
 
-BACKENDS = ("auto", "sage", "portable", "avx2", "avx512", "neon", "m4", "m4-small")
+# The back ends that are not C targets, each with the function that makes its signer from a set.
+OTHER_BACKENDS = {"sage": "mayolab.scheme.signer:sage_signer"}
+BACKENDS = ("auto", *OTHER_BACKENDS, *TARGETS)
 
 
 def signer(params: SetLike, backend: str = "auto") -> Signer:
@@ -15,13 +20,11 @@ def signer(params: SetLike, backend: str = "auto") -> Signer:
     >>> mayo.verify(public_key, b"hello", mayo.sign(secret_key, b"hello"))
     True
     """
-    if backend not in BACKENDS:
+    if backend not in (*BACKENDS, *TARGETS):
         raise unknown("back end", str(backend), BACKENDS)
-    chosen = parameter_set(params)
-    if backend == "sage":
-        from mayolab.scheme.signer import sage_signer
-
-        return sage_signer(chosen)
+    if backend in OTHER_BACKENDS:
+        other: Signer = resolve_name(OTHER_BACKENDS[backend])(parameter_set(params))
+        return other
     from mayolab.c_bridge.signer import c_signer
 
-    return c_signer(chosen, backend)
+    return c_signer(parameter_set(params), resolve_target(backend))

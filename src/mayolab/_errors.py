@@ -15,6 +15,10 @@ class MissingDependencyError(RuntimeError):
     """An extra, a compiler or a CPU feature is missing. The message says what to install."""
 
 
+class CompilationError(RuntimeError):
+    """A compiler ran and failed. That is a fault to mend, so nothing may be skipped for it."""
+
+
 class SigningError(RuntimeError):
     """All 256 signing attempts gave a linear system of too low a rank."""
 

@@ -4,7 +4,8 @@ import pytest
 
 from mayolab.c_bridge.arm.emulator import Machine
 from mayolab.c_bridge.arm.program import load_program
-from mayolab.c_bridge.arm.toolchain import CORTEX_M4, cross_compile
+from mayolab.c_bridge.arm.toolchain import cross_compile
+from mayolab.c_bridge.targets import CORTEX_M4
 from support.arm import needs_arm_tools
 
 pytestmark = needs_arm_tools

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from mayolab._errors import InputError
 from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Output
 from mayolab.c_bridge.arm.program import load_program
-from mayolab.c_bridge.arm.toolchain import AARCH64, CORTEX_M4, cross_compile
+from mayolab.c_bridge.arm.toolchain import cross_compile
+from mayolab.c_bridge.targets import CORES
 from support.arm import needs_arm_tools
 
 pytestmark = needs_arm_tools
@@ -41,7 +42,7 @@ void poke(volatile uint8_t *buffer, int index) { buffer[index] = 0; }
 EXPORTS = ["weigh", "shuffle", "phases", "in_turn", "deep", "poke", "answer"]
 
 
-@pytest.fixture(scope="module", params=[CORTEX_M4, AARCH64])
+@pytest.fixture(scope="module", params=CORES, ids=lambda core: core.name)
 def program(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("emulator")
     (folder / "cases.c").write_text(SOURCE)

@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 
 import mayolab
-from mayolab.c_bridge.arm.build import core_of
 from mayolab.c_bridge.arm.emulator import Machine
 from mayolab.c_bridge.arm.program import load_program
-from mayolab.c_bridge.arm.toolchain import AARCH64, cross_compile
+from mayolab.c_bridge.arm.toolchain import cross_compile
 from mayolab.c_bridge.build import KERNELS, scheme_source
 from mayolab.c_bridge.header import key_format, params_header
-from mayolab.c_bridge.targets import TARGETS
+from mayolab.c_bridge.targets import AARCH64, TARGETS
 from support.arm import ARM_TARGETS, needs_arm_tools
 from support.backends import signer_or_skip
 
@@ -26,10 +25,9 @@ def build(params, target, folder):
     (folder / "params.h").write_text(params_header(params, target))
     flags = [f"-I{folder}", f"-I{KERNELS}", f"-DFORMAT={key_format(params)}"]
     flags.append(f'-DSCHEME_SOURCE="{scheme_source(params).name}"')
-    if core_of(target) == AARCH64:
-        flags.append("-mcpu=generic+aes")
+    flags += target.core.aes_flags
     driver = Path(__file__).with_name("qemu_driver.c")
-    cross_compile(core_of(target), [driver], folder / "driver.elf", ["_start", "run"], flags)
+    cross_compile(target.core, [driver], folder / "driver.elf", ["_start", "run"], flags)
     return load_program(folder / "driver.elf")
 
 

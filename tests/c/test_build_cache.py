@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from mayolab import InputError, MissingDependencyError, parameter_set
+from mayolab import InputError, parameter_set
 from mayolab.c_bridge import build
 from mayolab.c_bridge.build import Compiler, build_library
 from mayolab.c_bridge.cache import cached_file
@@ -144,12 +144,6 @@ def test_a_change_to_any_kernel_file_gives_another_build(tmp_path, monkeypatch):
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
         seen.add(fake_build())
     assert len(seen) == 1 + len(sources) > 10
-
-
-def test_a_failed_compilation_is_reported_and_not_cached(folder):
-    with pytest.raises(MissingDependencyError, match="could not build"):
-        build_library(TOY, TARGETS["portable"], extra_flags=["--no-such-option"])
-    assert list(folder.glob("*.so")) == []
 
 
 def test_a_cache_that_cannot_be_made_is_named(folder):

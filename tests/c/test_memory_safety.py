@@ -8,10 +8,10 @@ import pytest
 
 import mayolab
 from mayolab.c_bridge.build import build_library
+from support.backends import NATIVE
 from support.cdrivers import (
     COMPILERS,
     EVERY_KIND,
-    HOST_TARGETS,
     SMALL_MAYO,
     SMALL_UOV,
     build_driver,
@@ -53,7 +53,7 @@ def assert_clean_and_right(program, description):
             (SMALL_MAYO, "avx512", "clang"),
             (SMALL_UOV, "avx2", "gcc"),
         ],
-        product(EVERY_KIND, HOST_TARGETS, COMPILERS),
+        product(EVERY_KIND, NATIVE, COMPILERS),
     ),
 )
 def test_exact_odd_and_overlapping_buffers_under_sanitizers(description, backend, family):
@@ -61,16 +61,14 @@ def test_exact_odd_and_overlapping_buffers_under_sanitizers(description, backend
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("backend", "family"), list(product(HOST_TARGETS, COMPILERS)))
+@pytest.mark.parametrize(("backend", "family"), list(product(NATIVE, COMPILERS)))
 def test_bitsliced_arithmetic_under_sanitizers(backend, family):
     program = sanitized("MAYO1-r1", backend, family, arithmetic="bitsliced")
     assert_clean_and_right(program, "MAYO1-r1")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("description", "backend"), list(product((SMALL_MAYO, "UOV-Ip"), HOST_TARGETS))
-)
+@pytest.mark.parametrize(("description", "backend"), list(product((SMALL_MAYO, "UOV-Ip"), NATIVE)))
 def test_odd_and_overlapping_buffers_at_full_optimisation(description, backend):
     program = build_driver("memory.c", description, backend, "gcc", "-O3")
     assert_clean_and_right(program, description)
@@ -84,7 +82,7 @@ def test_a_short_workspace_is_caught():
 
 @pytest.mark.parametrize(
     ("description", "backend"),
-    cases([(SMALL_UOV, "avx512")], product((SMALL_MAYO, SMALL_UOV, "MAYO1-r1"), HOST_TARGETS)),
+    cases([(SMALL_UOV, "avx512")], product((SMALL_MAYO, SMALL_UOV, "MAYO1-r1"), NATIVE)),
 )
 def test_fuzzing_verification(description, backend, tmp_path):
     require_toolchain("clang", *FUZZER, source=FUZZ_PROBE)
@@ -104,7 +102,7 @@ def test_fuzzing_verification(description, backend, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("description", "backend", "family"),
-    list(product(("MAYO1-r1", "MAYO2-r3", "UOV-Ip", "UOV-Is"), HOST_TARGETS, COMPILERS)),
+    list(product(("MAYO1-r1", "MAYO2-r3", "UOV-Ip", "UOV-Is"), NATIVE, COMPILERS)),
 )
 def test_the_profiling_build_has_no_warnings(description, backend, family):
     """The drivers cover the plain build: each is compiled with -Wall -Wextra -Werror."""
@@ -130,7 +128,7 @@ threading.Thread(target=work).start()
 
 @pytest.mark.parametrize(
     ("description", "backend"),
-    cases([("MAYO5", "auto")], product(("MAYO5", "MAYO5-r3", "UOV-V-pkc-skc"), HOST_TARGETS)),
+    cases([("MAYO5", "auto")], product(("MAYO5", "MAYO5-r3", "UOV-V-pkc-skc"), NATIVE)),
 )
 def test_the_largest_sets_run_on_a_256_kb_stack(description, backend):
     if backend != "auto":

@@ -7,10 +7,10 @@ from itertools import product
 
 import pytest
 
+from support.backends import NATIVE
 from support.cdrivers import (
     COMPILERS,
     EVERY_KIND,
-    HOST_TARGETS,
     SMALL_MAYO,
     SMALL_UOV,
     build_driver,
@@ -121,7 +121,7 @@ def leftovers(description, backend, family, *flags):
     ("description", "backend", "family"),
     cases(
         [(SMALL_MAYO, "avx512", "gcc"), (SMALL_UOV, "portable", "gcc")],
-        product(EVERY_KIND, HOST_TARGETS, COMPILERS),
+        product(EVERY_KIND, NATIVE, COMPILERS),
     ),
 )
 def test_no_secret_stays_in_the_workspace_or_on_the_stack(description, backend, family):

@@ -12,13 +12,6 @@ from support.backends import NATIVE, matrix, signer_or_skip
 
 # Between them: both fields, bitslicing, the linear term and four-round AES.
 REPRESENTATIVE = ("MAYO2-r1", "MAYO2-r2", "MAYO1-r3", "UOV-Ip-pkc-skc-aes4-r2", "UOV-Is-r2")
-# Compiling every set for every target takes minutes.
-QUICK = {
-    **dict.fromkeys(("sage", *NATIVE), REPRESENTATIVE),
-    "neon": ("MAYO2-r2",),
-    "m4": ("MAYO2-r2",),
-    "m4-small": ("MAYO2-r2",),
-}
 RARE_PATHS = {
     group["set"]: group
     for group in json.loads(Path(__file__).with_name("rare_paths.json").read_text())
@@ -30,7 +23,8 @@ def sha256(data):
 
 
 def is_quick(backend, name):
-    return name in QUICK[backend]
+    """Compiling every set for every target takes minutes."""
+    return name in (REPRESENTATIVE if backend in ("sage", *NATIVE) else ["MAYO2-r2"])
 
 
 @matrix(published_digests(), is_quick)

@@ -10,7 +10,8 @@ import pytest
 from mayolab import parameter_set
 from mayolab.c_bridge.nist.export import exported_files
 from mayolab.c_bridge.targets import TARGETS
-from support.cdrivers import HOST_TARGETS, cases, native
+from support.backends import NATIVE
+from support.cdrivers import cases, native
 from support.toy_sets import TOY_MAYO, TOY_UOV
 
 
@@ -24,7 +25,7 @@ def make(folder, *arguments):
     ("description", "backend"),
     cases(
         [(TOY_UOV + ",keys=pkc", "portable")],
-        [(each, backend) for each in ("MAYO1-r3", "UOV-Ip-pkc-skc") for backend in HOST_TARGETS],
+        [(each, backend) for each in ("MAYO1-r3", "UOV-Ip-pkc-skc") for backend in NATIVE],
     ),
 )
 def test_the_folder_builds_without_warnings_and_is_right(cli, tmp_path, description, backend):

@@ -17,4 +17,4 @@ from mayolab.c_bridge import targets
 def test_flags_follow_the_cores_features(machine, features, flags, monkeypatch):
     monkeypatch.setattr(targets, "host_machine", lambda: machine)
     monkeypatch.setattr(targets, "cpu_features", lambda: frozenset(features.split()))
-    assert targets._neon().flags == flags
+    assert targets._neon_flags() == flags

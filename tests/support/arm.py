@@ -8,10 +8,9 @@ from mayolab import MissingDependencyError, parameter_set
 from mayolab.c_bridge.arm.build import build_program
 from mayolab.c_bridge.arm.signer import EmulatedSigner
 from mayolab.c_bridge.arm.toolchain import require_arm_tools
-from mayolab.c_bridge.targets import TARGETS
+from mayolab.c_bridge.targets import EMULATED_TARGETS, MICROCONTROLLER_TARGETS, TARGETS
 
-ARM_TARGETS = ("neon", "m4", "m4-small")
-M4_TARGETS = ("m4", "m4-small")
+ARM_TARGETS, M4_TARGETS = EMULATED_TARGETS, MICROCONTROLLER_TARGETS
 # Odd v, vo and ko, m-vectors that do not fill their last word, and rows longer than one run.
 TOY_MAYO = "n=42,m=22,o=5,k=5,round=3"
 TOY_UOV = "n=31,m=10,q=256,keys=pkc-skc"

@@ -1,4 +1,4 @@
-"""The one list of back ends, and signers for tests."""
+"""Signers for tests, on every back end."""
 
 from functools import cache, partial
 
@@ -6,9 +6,12 @@ import pytest
 
 import mayolab
 from mayolab import MissingDependencyError
+from mayolab._backends import OTHER_BACKENDS
+from mayolab.c_bridge.targets import TARGETS
 
-BACKENDS = ("sage", "portable", "avx2", "avx512", "neon", "m4", "m4-small")
-NATIVE = ("portable", "avx2", "avx512")
+BACKENDS = (*OTHER_BACKENDS, *TARGETS)
+# The targets that are never emulated. Tests skip those that this processor cannot run.
+NATIVE = tuple(name for name, target in TARGETS.items() if not target.core)
 # Sets that a back end documents it cannot run, as back end -> predicate on the set.
 UNSUPPORTED = {}
 

@@ -16,7 +16,6 @@ from mayolab.c_bridge.nist.export import exported_files, write_folder
 from mayolab.c_bridge.targets import TARGETS
 
 DRIVERS = Path(__file__).resolve().parent.parent / "c"
-HOST_TARGETS = ("portable", "avx2", "avx512")
 COMPILERS = ("gcc", "clang")
 _COMMANDS = {"gcc": ("gcc",), "clang": ("clang", *(f"clang-{v}" for v in range(22, 13, -1)))}
 

@@ -6,7 +6,13 @@ from importlib import import_module
 
 import click
 
-from mayolab._errors import InputError, MissingDependencyError, SigningError, unknown
+from mayolab._errors import (
+    CompilationError,
+    InputError,
+    MissingDependencyError,
+    SigningError,
+    unknown,
+)
 
 # Each is the `command` of the module of that name, imported only when it is called.
 _COMMANDS = (
@@ -52,7 +58,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _BAD_INPUT
     except click.ClickException as error:
         return _fail(error.format_message(), _BAD_INPUT)
-    except (InputError, MissingDependencyError, OSError) as error:
+    except (InputError, MissingDependencyError, CompilationError, OSError) as error:
         return _fail(str(error), _BAD_INPUT)
     except SigningError as error:
         return _fail(str(error), _CHECK_FAILED)
