@@ -8,15 +8,15 @@ from itertools import chain
 from os import PathLike
 from pathlib import Path
 
+from mayolab._parallel import stream_map
+from mayolab._progress import Progress, tracked
 from mayolab._signer import Signer
 from mayolab.kat.diagnosis import Mismatch, compare_inputs, diagnose, is_sound
 from mayolab.kat.edge import check_edge_vectors
 from mayolab.kat.edge_file import parse_edge_vectors
-from mayolab.kat.generate import Progress
 from mayolab.kat.identify import identify, twins
 from mayolab.kat.reading import KatReader, open_text
 from mayolab.kat.records import MAX_RECORDS, Record, Request, SignerFor, nist_requests
-from mayolab.kat.spread import spread
 from mayolab.params import ParameterSet, SetLike, parameter_set
 
 MAX_MISMATCHES = 5
@@ -94,8 +94,8 @@ def _check_records(
     mismatches: list[Mismatch] = []
     checked = 0
     tasks = zip(records, nist_requests(MAX_RECORDS), strict=False)
-    with closing(spread(fault_of, tasks, jobs)) as faults:
-        for fault in progress(faults):
+    with closing(stream_map(fault_of, tasks, jobs)) as faults:
+        for fault in tracked(progress, faults, "records"):
             checked += 1
             if fault is not None:
                 mismatches.append(fault)

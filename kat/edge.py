@@ -8,10 +8,10 @@ from functools import partial
 from importlib.resources import files
 
 from mayolab._errors import InputError, SigningError, whole_number
+from mayolab._progress import Progress, tracked
 from mayolab._signer import Signer
 from mayolab.kat.attempts import AttemptCounter, failure_probability
 from mayolab.kat.diagnosis import Mismatch, first_difference
-from mayolab.kat.generate import Progress
 from mayolab.params import MayoParameters, ParameterSet
 from mayolab.params.polynomial import field_product, quotient_mod_f
 
@@ -68,7 +68,8 @@ def edge_vectors(
     ):
         odds = failure_probability(signer.params) ** (attempts - 1)
         found = None
-        for index in progress(_retry_candidates(signer.params, attempts, odds, retry_budget)):
+        candidates = _retry_candidates(signer.params, attempts, odds, retry_budget)
+        for index in tracked(progress, candidates, "searching for a retry"):
             case = maker.signed(name, catches, b"retry %d" % index)
             if case.attempts == attempts:
                 found = case
@@ -118,7 +119,10 @@ def check_edge_vectors(
             return Mismatch(index, "valid", cause=f"{signer.backend} {verdict} it; {label}")
         return None
 
-    faults = (fault_of(index, case) for index, case in enumerate(progress(vectors.cases)))
+    faults = (
+        fault_of(index, case)
+        for index, case in enumerate(tracked(progress, vectors.cases, "cases"))
+    )
     return tuple(fault for fault in faults if fault is not None)
 
 

@@ -1,20 +1,17 @@
 """Produce known-answer files, or only their digests."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from mayolab._files import atomic_output
+from mayolab._parallel import stream_map
+from mayolab._progress import Progress, tracked
 from mayolab._signer import Signer
 from mayolab.kat.digests import Digests, digests_of
 from mayolab.kat.records import NIST_RECORDS, Record, Request, answer, header, nist_requests
-from mayolab.kat.spread import spread
-
-# Wraps a stream of results, as a progress bar does.
-Progress = Callable[[Iterable[Any]], Iterable[Any]]
 
 
 def write_responses(
@@ -29,11 +26,11 @@ def write_responses(
     requests = nist_requests() if requests is None else requests
     with (
         atomic_output(Path(path)) as file,
-        closing(spread(partial(answer, signer), requests, jobs)) as records,
+        closing(stream_map(partial(answer, signer), requests, jobs)) as records,
     ):
 
         def written() -> Iterator[Record]:
-            for record in progress(records):
+            for record in tracked(progress, records, "records"):
                 file.write(record.text().encode() + b"\n")
                 yield record
 
@@ -52,5 +49,5 @@ def compute_digests(
     signer: Signer, count: int = NIST_RECORDS, *, jobs: int | None = 1, progress: Progress = iter
 ) -> Digests:
     """Return the digests of a signer's answers to NIST's first `count` requests."""
-    with closing(spread(partial(answer, signer), nist_requests(count), jobs)) as records:
-        return digests_of(signer.params, progress(records))
+    with closing(stream_map(partial(answer, signer), nist_requests(count), jobs)) as records:
+        return digests_of(signer.params, tracked(progress, records, "records", count))

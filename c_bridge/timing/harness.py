@@ -3,9 +3,11 @@
 import random
 import statistics
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from mayolab._progress import Progress as Progress
+from mayolab._progress import tracked
 from mayolab.c_bridge.foreign.child import Child, Output
 from mayolab.c_bridge.targets import PHASES
 
@@ -17,8 +19,6 @@ _SAMPLE = struct.Struct(f"{1 + 2 * len(PHASES)}Q")
 _MAX_CALLS_PER_ROUND = 500
 # A longer call fills the caches within a small part of its own time.
 _WARM_UP_BELOW_SECONDS = 0.002
-
-Progress = Callable[[Iterable[int]], Iterable[int]]
 
 
 @dataclass(eq=False)
@@ -78,7 +78,7 @@ class Harness:
         """
         planned = [[(j, *self._plan(j, seconds_each / ROUNDS)) for j in group] for group in groups]
         shuffler = random.Random(0)
-        for number in progress(range(ROUNDS)):
+        for number in tracked(progress, range(ROUNDS), "rounds"):
             shuffler.shuffle(planned)
             for group in planned:
                 shuffler.shuffle(group)

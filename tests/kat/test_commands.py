@@ -6,8 +6,8 @@ import pytest
 from Crypto.Cipher import AES
 
 import mayolab
-from mayolab import InputError, SigningError
-from mayolab.kat import Digests, Drbg, digests, published_digests, spread, write_responses
+from mayolab import InputError, SigningError, _parallel
+from mayolab.kat import Digests, Drbg, digests, published_digests, write_responses
 from mayolab.params import named_sets
 from support.backends import signer_or_skip
 
@@ -127,8 +127,8 @@ def test_a_failure_leaves_the_old_file(save):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
 def test_slow_work_goes_to_other_processes_in_order(monkeypatch, tmp_path):
-    monkeypatch.setattr(spread, "_WORTH_SENDING_SECONDS", 0)
-    results = list(spread.spread(lambda task: (task, os.getpid()), range(70), jobs=2))
+    monkeypatch.setattr(_parallel, "_WORTH_SENDING_SECONDS", 0)
+    results = list(_parallel.stream_map(lambda task: (task, os.getpid()), range(70), jobs=2))
     assert [task for task, _ in results] == list(range(70))
     assert os.getpid() not in {process for _, process in results[2:]}
     found = write_responses(mayolab.signer("MAYO2"), tmp_path / "a.rsp", jobs=2)
@@ -139,10 +139,10 @@ def test_slow_work_goes_to_other_processes_in_order(monkeypatch, tmp_path):
             raise InputError("five")
 
     with pytest.raises(InputError, match="five"):
-        list(spread.spread(refuse_five, range(9), jobs=2))
+        list(_parallel.stream_map(refuse_five, range(9), jobs=2))
 
 
 def test_records_are_drawn_as_they_are_needed():
     tasks = iter(range(1000))
-    assert next(spread.spread(abs, tasks, jobs=None)) == 0
+    assert next(_parallel.stream_map(abs, tasks, jobs=None)) == 0
     assert next(tasks) == 1

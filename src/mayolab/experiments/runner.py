@@ -1,6 +1,6 @@
 """Run the trials of an experiment that its results file does not hold yet."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any
 
 from mayolab._errors import InputError, require_extra, whole_number
 from mayolab._parallel import check_workers, run_tasks
+from mayolab._progress import Progress, tracked
 from mayolab.attacks.challenge import derived_bytes
 from mayolab.attacks.runner import checked_seed
 from mayolab.experiments.definitions import Options, experiment_named
@@ -33,7 +34,7 @@ def run_experiment(
     solver: str = "xl",
     settings: Mapping[str, int] | None = None,
     budget: Budget | None = None,
-    progress: Callable[[Iterable[Any], str, int], Iterable[Any]] | None = None,
+    progress: Progress | None = None,
 ) -> Results:
     """Run `trials` trials at each size, on `jobs` local cores or the Dask cluster at `scheduler`.
 
@@ -76,7 +77,7 @@ def run_experiment(
         ]
         arrivals = run_tasks(_run_trial, tasks, jobs=jobs, scheduler=scheduler, preload=preload)
         with closing(arrivals):
-            for _, trial in progress(arrivals, "trials", len(tasks)) if progress else arrivals:
+            for _, trial in tracked(progress, arrivals, "trials", len(tasks)):
                 journal.add(trial)
     grid = tuple(journal.trials[label, number] for label in labels for number in range(trials))
     return Results(experiment.name, seed, grid, resumed=len(grid) - len(tasks))
