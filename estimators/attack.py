@@ -1,15 +1,16 @@
 """An attack, and the estimate of it for one parameter set."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from math import log2
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from mayolab._errors import unknown
+from mayolab._errors import InputError, unknown
 from mayolab.estimators.cost_models import SPECIFICATION, CostModel
-from mayolab.estimators.optimiser import Optimiser, prices_for
+from mayolab.estimators.optimiser import Optimiser, Prices, prices_for
 from mayolab.estimators.work import Settings, Strategy, Work
 from mayolab.params import ParameterSet
+from mayolab.params.problems import Problem
 
 # From the firmest evidence to the weakest.
 EVIDENCE = ("specification", "paper", "conjectural")
@@ -43,13 +44,52 @@ class Estimate:
         return {key: value for key, value in vars(self).items() if key != "work"}
 
 
+_Problem = TypeVar("_Problem", bound=Problem)
+Strategies = Callable[[_Problem, Optimiser], Iterable[Strategy]]
+
+
+def problem_of(params: ParameterSet, kind: type[_Problem]) -> _Problem:
+    """The set's problem of this kind. One with further structure may be easier, so is refused."""
+    stated = [problem for problem in params.problems if isinstance(problem, kind)]
+    if len(stated) != 1 or type(stated[0]) is not kind:
+        given = ", ".join(type(problem).__name__ for problem in stated) or "none"
+        raise InputError(
+            f"the attacks understand one {kind.__name__} problem, and {params} states {given}"
+        )
+    return stated[0]
+
+
+@dataclass(frozen=True, eq=False)
+class OnProblem(Generic[_Problem]):
+    """An attack's strategies as a function of one of the set's problems.
+
+    Where the schemes' documents count an attack differently, `strategies` maps each variant's name
+    to its function, and `variant` is the field of the revision's `counts` that chooses one.
+    """
+
+    kind: type[_Problem]
+    strategies: Strategies[_Problem] | Mapping[str, Strategies[_Problem]]
+    variant: str = ""
+
+    def __call__(self, params: ParameterSet, optimiser: Optimiser) -> Iterable[Strategy]:
+        strategies = self.strategies
+        if isinstance(strategies, Mapping):
+            name = getattr(params.revision.counts, self.variant)
+            if name not in strategies:
+                raise unknown(f"variant of the {self.variant} attack", name, strategies)
+            strategies = strategies[name]
+        return strategies(problem_of(params, self.kind), optimiser)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Attack:
     """A named source of strategies.
 
     `strategies(params, optimiser)` yields a `Strategy` for each way to run the attack, or raises
     `NotApplicable`. If no strategy has guesses, `has_guessing=False` saves the quantum pass. A
-    search takes it that a forgery never gets dearer as n grows.
+    search assumes that a forgery never costs more as n grows, and tries an `expensive` attack only
+    on sets that have passed the others. `authors_gap` is how many bits its authors' own accounting
+    can fall below the default model's.
     """
 
     name: str
@@ -58,6 +98,8 @@ class Attack:
     evidence: str = "conjectural"
     source: str = "supplied by the user"
     has_guessing: bool = True
+    expensive: bool = False
+    authors_gap: float = 0
     without_strategy: str = "no choice of its settings meets its conditions"
 
     def __post_init__(self) -> None:
@@ -93,7 +135,7 @@ class Attack:
 
     def costs_less(self, params: ParameterSet, log2_gates: float, model: CostModel) -> bool:
         """Whether a classical strategy is cheaper than this. It stops at the first that is."""
-        optimiser = Optimiser(prices_for(model, params.q, False), log2_gates)
+        optimiser = Optimiser(self._prices(params, model, False), log2_gates)
         try:
             for strategy in self.strategies(params, optimiser):
                 optimiser.offer(strategy)
@@ -103,10 +145,16 @@ class Attack:
             pass
         return False
 
+    def _prices(self, params: ParameterSet, model: CostModel, quantum: bool) -> Prices:
+        """Work is priced in the field of the problem, which need not be the set's."""
+        on = self.strategies
+        q = problem_of(params, on.kind).q if isinstance(on, OnProblem) else params.q
+        return prices_for(model, q, quantum)
+
     def _optimise(
         self, params: ParameterSet, model: CostModel, quantum: bool, start: Strategy | None = None
     ) -> tuple[Strategy, float]:
-        optimiser = Optimiser(prices_for(model, params.q, quantum))
+        optimiser = Optimiser(self._prices(params, model, quantum))
         if start:
             optimiser.offer(start)
         try:
@@ -125,6 +173,6 @@ class Attack:
         raise NotApplicable(self.without_strategy)
 
 
-def require_characteristic_two(params: ParameterSet) -> None:
-    if params.q % 2:
-        raise NotApplicable(f"it needs characteristic 2, and q = {params.q}")
+def require_characteristic_two(q: int) -> None:
+    if q % 2:
+        raise NotApplicable(f"it needs characteristic 2, and q = {q}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import comb, log2, pi, sqrt
 
-from mayolab.estimators.attack import Attack, NotApplicable
+from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.solvers import BOTH_SOURCES
 from mayolab.estimators.work import (
@@ -16,50 +16,54 @@ from mayolab.estimators.work import (
     element_bits,
     log2_count,
 )
-from mayolab.params import ParameterSet
+from mayolab.params.problems import Collision
 
 # The round-2 specification divides by the chance 1/e of success and prices a hash at 2^17.2, then
 # rounds the product to 2^11.0. Beside a hash of 2^17 gates, that leaves this factor.
 _ROUND_TWO_FACTOR = Fraction(2**1.5)
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
-    """X evaluations and Y hashes, with XY the number of targets, at the best X for the model.
+def _plain(problem: Collision, optimiser: Optimiser) -> Iterator[Strategy]:
+    """X evaluations and Y hashes with XY = q^m, which by default is 2 sqrt(q^m m G 2^17) gates."""
+    _require_no_linear_term(problem)
+    targets = problem.q**problem.m
+    for work, settings in _lists(problem, optimiser, targets, Work(multiplications=problem.m)):
+        yield Strategy(work, settings)
+    yield _without_memory(problem, targets)
 
-    By default that is 2^11 sqrt(m log2(q) q^m / (q-1)) gates in MAYO's round 2, and
-    2 sqrt(q^m m G 2^17) in round 1 and for UOV.
+
+def _up_to_scalars(problem: Collision, optimiser: Optimiser) -> Iterator[Strategy]:
+    """With XY = q^m / (q-1), as P(cx) = c^2 P(x): by default 2^11 sqrt(m log2(q) q^m / (q-1)).
 
     >>> from mayolab.params import parameter_set
     >>> round(ATTACK.estimate(parameter_set("MAYO2")).log2_gates, 2)
     141.05
     """
-    m, q = params.m, params.q
-    if params.scheme == "mayo" and params.round == 3:
+    _require_no_linear_term(problem)
+    m, q = problem.m, problem.q
+    note = "derived for characteristic 2; for odd q it may be half a bit too low" if q % 2 else None
+    targets, evaluation = Fraction(q**m, q - 1), Work(bit_operations=Fraction(m * log2(q)))
+    for work, settings in _lists(problem, optimiser, targets, evaluation):
+        yield Strategy(replace(work, repeats=_ROUND_TWO_FACTOR), settings, note)
+    yield _without_memory(problem, targets)
+
+
+def _require_no_linear_term(problem: Collision) -> None:
+    if problem.linear_term:
         raise NotApplicable(
             "round 3's linear term is there to stop it, and no formula is known for that round"
         )
-    note = None
-    targets: Count = q**m
-    evaluation, factor = Work(multiplications=m), Fraction(1)
-    if params.scheme == "mayo" and params.round == 2:
-        targets = Fraction(q**m, q - 1)
-        evaluation, factor = Work(bit_operations=Fraction(m * log2(q))), _ROUND_TWO_FACTOR
-        if q % 2:
-            note = "derived for characteristic 2; for odd q it may be half a bit too low"
-    for work, settings in _lists(params, optimiser, targets, evaluation):
-        yield Strategy(replace(work, repeats=factor), settings, note)
-    yield _without_memory(params, targets)
 
 
 def _lists(
-    params: ParameterSet, optimiser: Optimiser, targets: Count, evaluation: Work
+    problem: Collision, optimiser: Optimiser, targets: Count, evaluation: Work
 ) -> Iterator[tuple[Work, dict[str, float]]]:
     """Store the list whose entries cost more, and look each entry of the other up in it."""
     prices = optimiser.prices
     sides = {"log2_evaluations": evaluation, "log2_hashes": Work(hashes=1)}
-    cheap, dear = sorted(sides, key=lambda name: prices.of(sides[name]))
-    entry_bits = params.m * element_bits(params.q)
-    log2_ratio = prices.of(sides[dear]) - prices.of(sides[cheap])
+    cheap, expensive = sorted(sides, key=lambda name: prices.of(sides[name]))
+    entry_bits = problem.m * element_bits(problem.q)
+    log2_ratio = prices.of(sides[expensive]) - prices.of(sides[cheap])
     balanced = count_from_log2(max(0, log2_count(targets) - log2_ratio) / 2)
     lengths = [balanced]
     if (limit := prices.model.log2_memory_limit_bits) is not None:
@@ -68,7 +72,7 @@ def _lists(
     if prices.model.log2_access(log2(balanced * entry_bits)):
         lengths += [1 << shift for shift in range(balanced.bit_length())]
     for length in lengths:
-        counts = {dear: length, cheap: max(1, -(-targets // length))}
+        counts = {expensive: length, cheap: max(1, -(-targets // length))}
         parts = tuple(
             replace(work, repeats=counts[name], memory_bits=length * entry_bits)
             for name, work in sides.items()
@@ -76,19 +80,19 @@ def _lists(
         yield Work(parts=parts), {name: log2(counts[name]) for name in sides}
 
 
-def _without_memory(params: ParameterSet, targets: Count) -> Strategy:
+def _without_memory(problem: Collision, targets: Count) -> Strategy:
     """Pollard's rho, which keeps a memory limit from hiding the attack.
 
     A walk collides after sqrt(pi N / 2) steps, and every second collision is a claw. Half of the
     steps hash; the others evaluate m forms in m variables in full, as a walk has no Gray code.
     """
-    m = params.m
+    m = problem.m
     coefficients = m * comb(m + 1, 2)
     work = Work(
         repeats=max(1, count_from_log2(log2_count(targets) / 2 + log2(sqrt(pi / 2)))),
         parts=(
             Work(hashes=1),
-            Work(multiplications=coefficients, memory_bits=coefficients * element_bits(params.q)),
+            Work(multiplications=coefficients, memory_bits=coefficients * element_bits(problem.q)),
         ),
     )
     note = "the specification names the memoryless variant but gives no count; this one is ours"
@@ -97,7 +101,7 @@ def _without_memory(params: ParameterSet, targets: Count) -> Strategy:
 
 ATTACK = Attack(
     name="claw",
-    strategies=_strategies,
+    strategies=OnProblem(Collision, {"plain": _plain, "up-to-scalars": _up_to_scalars}, "claw"),
     kind="forgery",
     evidence="specification",
     source=BOTH_SOURCES,

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from mayolab.estimators.attack import Attack, NotApplicable
+from mayolab.estimators.attack import Attack, NotApplicable, OnProblem, Strategies
 from mayolab.estimators.hybrid_xl import xl_strategy
 from mayolab.estimators.optimiser import Optimiser, Prices
-from mayolab.estimators.polynomial_xl import square_system_size
+from mayolab.estimators.polynomial_xl import reduced_size
 from mayolab.estimators.solvers import BOTH_SOURCES, log2_solving, repeated, solve
 from mayolab.estimators.work import Strategy, Work, log2_count
-from mayolab.params import ParameterSet
+from mayolab.params.problems import Forgery
 
 
 def hashimoto_applies(variables: int, equations: int, l: int, a: int) -> bool:
@@ -35,19 +35,19 @@ def hashimoto_strategy(m: int, l: int, a: int, prices: Prices) -> Strategy:
     return Strategy(work, {"l": l, "a": a, **main.settings}, rank=main.rank)
 
 
-def _hashimoto(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _hashimoto(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     """Hashimoto's reduction at its best (l, a), or plain XL(m, m) if that is cheaper.
 
     >>> from mayolab.params import parameter_set
     >>> ATTACK.estimate(parameter_set("MAYO2")).settings
     {'l': 14, 'a': 6, 'degree': 13, 'guesses': 0}
     """
-    m, prices = params.m, optimiser.prices
+    m, prices = problem.equations, optimiser.prices
     yield solve(m, m, prices)
-    log2_q = log2_count(params.q)
+    log2_q = log2_count(problem.q)
     for a in range(1, m + 1):
         for l in range(m - a + 1):
-            if not hashimoto_applies(params.k * params.n, m, l, a):
+            if not hashimoto_applies(problem.variables, m, l, a):
                 continue
             if optimiser.rules_out_cost(prices.guessing(l * log2_q, 0)):
                 break
@@ -61,43 +61,36 @@ def _hashimoto(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]
                 break  # XL could make the next guess itself, so a larger l costs no less.
 
 
-def _round_one(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _furue_nakamura_takagi(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     """Furue, Nakamura and Takagi's reduction, as in MAYO's round-1 table.
 
     With g guesses, M = m - (floor((kn-g) / (m-g)) - 1) equations are left, in M - g variables.
     """
-    m, q, prices = params.m, params.q, optimiser.prices
+    m, q, prices = problem.equations, problem.q, optimiser.prices
     yield solve(m, m, prices)
     for g in range(1, m):
-        equations = max(g, m + 1 - (params.k * params.n - g) // (m - g))
+        equations = max(g, m + 1 - (problem.variables - g) // (m - g))
         yield xl_strategy(equations, equations, g, q)
         if prices.model.solver != "xl":
             yield repeated(solve(equations - g, equations, prices), q**g, {"l": g})
 
 
-def _uses_hashimoto(params: ParameterSet) -> bool:
-    return params.scheme == "mayo" and params.round > 1
+def _one_equation_fewer(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
+    yield solve(reduced_size(problem), reduced_size(problem), optimiser.prices)
 
 
-def _as_specified(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
-    if _uses_hashimoto(params):
-        yield from _hashimoto(params, optimiser)
-    elif params.scheme == "mayo":
-        yield from _round_one(params, optimiser)
-    else:
-        size = square_system_size(params)
-        yield solve(size, size, optimiser.prices)
+def _already_counted(_problem: Forgery, _optimiser: Optimiser) -> Iterator[Strategy]:
+    raise NotApplicable("from MAYO's round 2 on, this is the direct attack")
 
 
-def _later(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
-    if _uses_hashimoto(params):
-        raise NotApplicable("from MAYO's round 2 on, this is the direct attack")
-    return _hashimoto(params, optimiser)
-
-
+_VARIANTS: dict[str, Strategies[Forgery]] = {
+    "hashimoto": _hashimoto,
+    "furue-nakamura-takagi": _furue_nakamura_takagi,
+    "one-equation-fewer": _one_equation_fewer,
+}
 ATTACK = Attack(
     name="direct",
-    strategies=_as_specified,
+    strategies=OnProblem(Forgery, _VARIANTS, "direct"),
     kind="forgery",
     evidence="specification",
     source=BOTH_SOURCES,
@@ -105,7 +98,9 @@ ATTACK = Attack(
 # The older documents count a simpler reduction, so for their sets this one is a later attack.
 HASHIMOTO = Attack(
     name="hashimoto",
-    strategies=_later,
+    strategies=OnProblem(
+        Forgery, dict.fromkeys(_VARIANTS, _hashimoto) | {"hashimoto": _already_counted}, "direct"
+    ),
     kind="forgery",
     evidence="paper",
     source="Hashimoto (2021), as given in the MAYO round-2 specification, section 5.4",

@@ -8,14 +8,13 @@ from typing import Any
 from mayolab._errors import unknown
 from mayolab._progress import Progress, quietly
 from mayolab.estimators import kipnis_shamir
-from mayolab.estimators.attack import EVIDENCE, Attack, Estimate
+from mayolab.estimators.attack import EVIDENCE, Attack, Estimate, problem_of
 from mayolab.estimators.cost_models import CostModel, cost_model
 from mayolab.estimators.registry import ATTACKS, attack_named, not_modelled, select_attacks
-from mayolab.params import MayoParameters, ParameterSet, SetLike, parameter_set
+from mayolab.params import ParameterSet, SetLike, parameter_set
+from mayolab.params.problems import KeyRecovery
 from mayolab.params.proof import log2_restart_bound
 from mayolab.params.sets import LEVEL_LOG2_GATES, checked_level
-
-_ROUND_THREE_NOTE = "round 2's formula, as round 3's own analysis was not available"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +40,7 @@ class Evaluation:
     @property
     def is_broken(self) -> bool:
         """Whether the key falls in polynomial time."""
-        return kipnis_shamir.is_polynomial(self.params)
+        return kipnis_shamir.is_polynomial(problem_of(self.params, KeyRecovery))
 
     def ranked(self, evidence: str = "conjectural") -> list[Estimate]:
         """The attacks that apply, of this evidence grade or a firmer one, cheapest first."""
@@ -102,10 +101,8 @@ class Evaluation:
         params = self.params
         return self.identity() | {
             "salt_bytes": params.salt_bytes,
-            "digest_bytes": getattr(params, "digest_bytes", None),
-            "tail": list(params.tail)
-            if isinstance(params, MayoParameters) and params.tail
-            else None,
+            "digest_bytes": params.digest_bytes or None,
+            "tail": list(params.tail) if params.tail else None,
             "sizes": asdict(params.sizes),
             "log2_restart_bound": log2_restart_bound(params),
             "cost_model": {"name": self.model.name, **self.model.options()},
@@ -122,11 +119,10 @@ class Evaluation:
     def to_row(self) -> dict[str, Any]:
         """The same, flat, for CSV and DataFrames: each attack's name holds its log2 gates."""
         params = self.params
-        tail = params.tail if isinstance(params, MayoParameters) else None
         excuses = [f"{e.attack}: {e.not_applicable}" for e in self.estimates if e.not_applicable]
         return {
             **self.identity(),
-            "tail": ".".join(map(str, tail)) if tail else None,
+            "tail": ".".join(map(str, params.tail)) if params.tail else None,
             **asdict(params.sizes),
             "log2_restart_bound": log2_restart_bound(params),
             **{f"security_{group}": bits for group, bits in self.security.items()},
@@ -184,7 +180,7 @@ def evaluate(
 
 def _labelled(attack: Attack, params: ParameterSet, model: CostModel, quantum: bool) -> Estimate:
     estimate = attack.estimate(params, model, quantum=quantum)
-    borrowed = params.scheme == "mayo" and params.round == 3 and attack.evidence == "specification"
-    if borrowed and not estimate.not_applicable:
-        return replace(estimate, note="; ".join(filter(None, (estimate.note, _ROUND_THREE_NOTE))))
+    caveat = params.revision.counts_caveat
+    if caveat and attack.evidence == "specification" and not estimate.not_applicable:
+        return replace(estimate, note="; ".join(filter(None, (estimate.note, caveat))))
     return estimate

@@ -1,6 +1,18 @@
 """Ostuzzi's geometric forgery on MAYO: a branch-and-bound search over its settings.
 
-Bounds are sums of cached prices; a point that passes them is counted in full by `Point`.
+A setting is skipped only if a lower bound on its cost exceeds the best so far. The bounds hold as:
+
+- The cost is a sum of non-negative terms (Setup, the blocks, Last, End), and a cost model never
+  charges less for more work. So any one term, times the loops around it, is a lower bound.
+- Dropping d equations multiplies the cost by q^d / (d (q-1)), and the saving d (q-1) rises with d.
+  A bound that takes the largest d allowed, for the saving and for the room, holds for every d.
+- Blocks b_i with sum B and P <= room have sum b_i^2 = B^2 - 2P, which is at most B max b_i. So some
+  block has B - 2 room / B variables or more, and `square_floor` is the least S from there up.
+- Last has b0 - l variables, so the largest l gives the smallest system. Exhaustive search costs at
+  least its guesses, and XL never costs more with more equations.
+- Nested guessing loops cost the same as one loop over their product, also with Grover's algorithm.
+
+tests/estimators/test_pruning.py compares the result with a search of every setting.
 """
 
 from bisect import bisect_right
@@ -11,12 +23,12 @@ from math import inf, isqrt, log2
 from typing import NamedTuple
 
 from mayolab.estimators import geometric_counts as counts
-from mayolab.estimators.attack import Attack, NotApplicable, require_characteristic_two
+from mayolab.estimators.attack import Attack, NotApplicable, OnProblem, require_characteristic_two
 from mayolab.estimators.geometric_counts import Point, Structure, log2_small_system
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.solvers import log2_solving
 from mayolab.estimators.work import Strategy, Work, log2_add, log2_count
-from mayolab.params import ParameterSet
+from mayolab.params.problems import Forgery
 
 # Bits by which the author's own accounting can fall below the default model's: see MAYO2-r3.
 AUTHORS_GAP = 4.5
@@ -45,8 +57,8 @@ def finest_blocks(total: int, most_pairs: int) -> tuple[int, ...]:
     return (1,) * total + tuple(reversed(blocks))
 
 
-class _Frame(NamedTuple):
-    """What is fixed before the last equations are shared out between guesses and blocks."""
+class _Reduction(NamedTuple):
+    """The equations that are dropped (d) or met by structure (h), and the variables left."""
 
     d: int
     variables: int  # N, or N' in the structural mode.
@@ -56,23 +68,25 @@ class _Frame(NamedTuple):
     log2_end: float = -inf
 
 
-class _Search:
-    def __init__(self, params: ParameterSet, optimiser: Optimiser) -> None:
-        self.params, self.optimiser = params, optimiser
+class _BranchAndBound:
+    def __init__(self, problem: Forgery, optimiser: Optimiser) -> None:
+        self.variables, self.optimiser = problem.variables, optimiser
         self.prices = prices = optimiser.prices
         self.guessing = prices.guessing
-        self.m, self.log2_q = params.m, log2(params.q)
-        # Round 3's linear term rules out several targets.
-        self.most_dropped = 0 if params.round == 3 else params.m - 1
+        self.m, self.log2_q = problem.equations, log2(problem.q)
+        # A linear term rules out several targets.
+        self.most_dropped = 0 if problem.linear_term else problem.equations - 1
         self.log2_attempts = [
-            log2_count(counts.attempts(d, params.q)) for d in range(self.most_dropped + 1)
+            log2_count(counts.attempts(d, problem.q)) for d in range(self.most_dropped + 1)
         ]
         self.log2_savings = [d * self.log2_q - each for d, each in enumerate(self.log2_attempts)]
-        self.square = [-inf] + [log2_small_system(b, b, prices) for b in range(1, params.m + 1)]
+        self.square = [-inf] + [
+            log2_small_system(b, b, prices) for b in range(1, problem.equations + 1)
+        ]
         self.square_floor = list(accumulate(self.square[::-1], min))[::-1]
         self.log2_last = cache(self._log2_last)
         self.log2_blocks = cache(self._log2_blocks)
-        self.log2_end = cache(lambda each, h: prices.of(counts.end_game(each, h, params.q)))
+        self.log2_end = cache(lambda each, h: prices.of(counts.end_game(each, h, problem.q)))
         self.log2_substitution = cache(
             lambda equations, f: prices.of(Work(multiplications=counts.substitution(equations, f)))
         )
@@ -80,13 +94,13 @@ class _Search:
     def rules_out(self, log2_floor: float) -> bool:
         return self.optimiser.rules_out_cost(log2_floor + _LOG2_RESOLUTION)
 
-    def _affordable_l(self, b0: int, total: int, frame: _Frame) -> int:
-        """The largest l that is allowed, and whose Setup alone, b0 S(B+l), is not too dear."""
+    def _affordable_l(self, b0: int, total: int, reduction: _Reduction) -> int:
+        """The largest l that is allowed, and whose Setup alone, b0 S(B+l), is not too expensive."""
         if not b0:
-            return _largest_l(b0, total, frame)
+            return _largest_l(b0, total, reduction)
         log2_spare = self.optimiser.log2_gates - log2(b0) - _LOG2_RESOLUTION / 2
         largest_system = bisect_right(self.square_floor, log2_spare) - 1
-        return min(_largest_l(b0, total, frame), largest_system - total)
+        return min(_largest_l(b0, total, reduction), largest_system - total)
 
     def _log2_last(self, b0: int, l: int, g: int) -> float:
         if b0 > l:
@@ -97,7 +111,7 @@ class _Search:
         return reduce(log2_add, (self.square[b] for b in blocks))
 
     def _floor(self, exponent: int, most_dropped: int, log2_check: float) -> float:
-        """A bound on q^exponent checks, of which many targets save at most d (q-1)."""
+        """A lower bound on q^exponent trials. With d targets, at best 1 in d (q-1) is needed."""
         log2_saving = self.log2_savings[min(most_dropped, self.most_dropped)]
         return self.guessing(exponent * self.log2_q - log2_saving, log2_check)
 
@@ -113,14 +127,14 @@ class _Search:
         return self.square_floor[max(1, total - 2 * most_pairs // total)]
 
     def _splits(
-        self, solved: int, g: int, frame: _Frame, most_dropped: int
+        self, solved: int, g: int, reduction: _Reduction, most_dropped: int
     ) -> Iterator[tuple[float, int]]:
-        """Each promising b0 with b0 + B = solved, after a bound on the whole attack for it.
+        """(lower bound, b0) for each split b0 + B = solved that the bound does not exclude.
 
-        `frame` may drop fewer equations than `most_dropped`, and guess more in their place.
+        `reduction` may drop fewer equations than `most_dropped`, and guess more in their place.
         """
-        room = frame.variables - (self.m - most_dropped) + 1
-        exponent = frame.d + g + frame.h - frame.u
+        room = reduction.variables - (self.m - most_dropped) + 1
+        exponent = reduction.d + g + reduction.h - reduction.u
         # b0 B <= room holds only where one of the two is at most `edge`.
         gap = solved * solved - 4 * room
         edge = solved // 2 if gap <= 0 else (solved - isqrt(gap)) // 2
@@ -130,14 +144,14 @@ class _Search:
         if not self.rules_out(self._floor(exponent, most_dropped, log2_blocks)):
             choices += range(edge + 1)
         # Last has b0 - l variables, a number that rises with b0 by at most `spread`.
-        spread = (frame.variables + 1) // large - frame.variables // solved + 2
-        most_l = max(0, _largest_l(large, solved - large, frame))
+        spread = (reduction.variables + 1) // large - reduction.variables // solved + 2
+        most_l = max(0, _largest_l(large, solved - large, reduction))
         log2_last = self._log2_last_floor(large, most_l, g + spread)
         if large < solved and not self.rules_out(self._floor(exponent, most_dropped, log2_last)):
             choices += range(large, solved)
         for b0 in choices:
             total = solved - b0
-            l = self._affordable_l(b0, total, frame)
+            l = self._affordable_l(b0, total, reduction)
             if l >= 0 and b0 * total <= room:
                 log2_inner = max(
                     self._log2_blocks_floor(total, room - b0 * total),
@@ -148,7 +162,7 @@ class _Search:
                     yield log2_floor, b0
 
     def generic(self) -> Iterator[Strategy]:
-        whole = _Frame(0, self.params.k * self.params.n)
+        whole = _Reduction(0, self.variables)
         yield from self._points(whole, 0, 0, self.m)
         candidates = []
         for spare in range(self.m):  # spare = d + g
@@ -169,16 +183,16 @@ class _Search:
 
     def structural(self, structure: Structure, most_guesses: int) -> Iterator[Strategy]:
         for rest in range(self.m - structure.w, 0, -1):  # rest = M - h = g + B + b0
-            variables = self.params.k * self.params.n - structure.u * rest
+            variables = self.variables - structure.u * rest
             d = min(self.m - rest - structure.w, self.most_dropped)
             if self.rules_out(self._floor(self.m - rest - structure.u, d, 0)):
                 return
             if variables >= self.m - d:
-                loosest = _Frame(d, variables, structure, self.m - d - rest, structure.u)
+                loosest = _Reduction(d, variables, structure, self.m - d - rest, structure.u)
                 yield from self._with_rest(rest, loosest, most_guesses)
 
-    def _with_rest(self, rest: int, loosest: _Frame, most_guesses: int) -> Iterator[Strategy]:
-        """`loosest` drops as many equations as can be, which bounds the other frames."""
+    def _with_rest(self, rest: int, loosest: _Reduction, most_guesses: int) -> Iterator[Strategy]:
+        """`loosest` drops as many equations as can be, which bounds the other reductions."""
         exponent = self.m - rest - loosest.u  # d + h - u
         candidates = []
         for g in range(min(rest, most_guesses + 1)):
@@ -186,42 +200,42 @@ class _Search:
                 break
             splits = self._splits(rest - g, g, loosest, loosest.d)
             candidates += [(log2_floor, g, b0) for log2_floor, b0 in splits]
-        frames = list(self._frames(loosest)) if candidates else []
+        reductions = list(self._reductions(loosest)) if candidates else []
         for log2_floor, g, b0 in sorted(candidates):
-            if not frames or self.rules_out(log2_floor):
+            if not reductions or self.rules_out(log2_floor):
                 return
-            for frame in frames:
+            for reduction in reductions:
                 # Fewer targets save less, and even Grover keeps half of the difference.
-                log2_loss = (self.log2_savings[loosest.d] - self.log2_savings[frame.d]) / 2
+                log2_loss = (self.log2_savings[loosest.d] - self.log2_savings[reduction.d]) / 2
                 if self.rules_out(log2_floor + log2_loss):
                     break
-                if not frame.d or g + frame.h - frame.u >= 1:
-                    yield from self._points(frame, g, b0, rest - g - b0)
+                if not reduction.d or g + reduction.h - reduction.u >= 1:
+                    yield from self._points(reduction, g, b0, rest - g - b0)
 
-    def _frames(self, loosest: _Frame) -> Iterator[_Frame]:
-        """The frames, by falling d, in which End alone does not cost too much."""
+    def _reductions(self, loosest: _Reduction) -> Iterator[_Reduction]:
+        """The reductions, by falling d, in which End alone does not cost too much."""
         for d in range(loosest.d, max(0, self.m - loosest.variables) - 1, -1):
             h = loosest.h + loosest.d - d
             log2_end = self.log2_end(loosest.structure, h)
             ending = self.guessing((h - loosest.u) * self.log2_q, log2_end)
             if not self.rules_out(self.guessing(self.log2_attempts[d], ending)):
-                yield _Frame(d, loosest.variables, loosest.structure, h, loosest.u, log2_end)
+                yield _Reduction(d, loosest.variables, loosest.structure, h, loosest.u, log2_end)
 
-    def _points(self, frame: _Frame, g: int, b0: int, total: int) -> Iterator[Strategy]:
+    def _points(self, reduction: _Reduction, g: int, b0: int, total: int) -> Iterator[Strategy]:
         """Choose the blocks, and try each l from the largest down."""
-        most_pairs = frame.variables - (self.m - frame.d) + 1 - b0 * total
-        most_l = self._affordable_l(b0, total, frame)
+        most_pairs = reduction.variables - (self.m - reduction.d) + 1 - b0 * total
+        most_l = self._affordable_l(b0, total, reduction)
         if most_pairs < 0 or most_l < 0:
             return
         blocks = finest_blocks(total, most_pairs)
-        log2_blocks, log2_attempts = self.log2_blocks(blocks), self.log2_attempts[frame.d]
-        if frame.structure is None:
-            log2_sub = log2(len(blocks)) + self.log2_substitution(self.m - frame.d, g)
+        log2_blocks, log2_attempts = self.log2_blocks(blocks), self.log2_attempts[reduction.d]
+        if reduction.structure is None:
+            log2_sub = log2(len(blocks)) + self.log2_substitution(self.m - reduction.d, g)
             log2_blocks = log2_add(log2_blocks, log2_sub)
         for l in range(most_l, -1, -1):
             inner = self.guessing(g * self.log2_q, log2_add(log2_blocks, self.log2_last(b0, l, g)))
             search = self.guessing(
-                (frame.h - frame.u) * self.log2_q, log2_add(inner, frame.log2_end)
+                (reduction.h - reduction.u) * self.log2_q, log2_add(inner, reduction.log2_end)
             )
             if self.rules_out(self.guessing(log2_attempts, search)):
                 if l < b0:
@@ -230,42 +244,50 @@ class _Search:
             setup = log2(b0) + self.square[total + l] if b0 else self.square[total - blocks[0]]
             if not self.rules_out(self.guessing(log2_attempts, log2_add(setup, search))):
                 point = Point(
-                    d=frame.d, g=g, b0=b0, l=l, blocks=blocks, structure=frame.structure, h=frame.h
+                    d=reduction.d,
+                    g=g,
+                    b0=b0,
+                    l=l,
+                    blocks=blocks,
+                    structure=reduction.structure,
+                    h=reduction.h,
                 )
                 yield point.strategy(self.m, self.prices)
 
 
-def _largest_l(b0: int, total: int, frame: _Frame) -> int:
+def _largest_l(b0: int, total: int, reduction: _Reduction) -> int:
     """From b0 (B + l + 1) <= N' - u + 1; negative if there is none."""
-    room = frame.variables - frame.u + 1
+    room = reduction.variables - reduction.u + 1
     return min(b0, room // b0 - total - 1) if b0 else min(0, room)
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _strategies(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     """Both modes, over every setting but the blocks, which `finest_blocks` chooses.
 
     >>> from mayolab.params import parameter_set
     >>> round(ATTACK.estimate(parameter_set("MAYO1"), quantum=False).log2_gates, 2)
     130.54
     """
-    if params.k < 2:
+    if problem.whipping is None:
         raise NotApplicable("it uses MAYO's whipping, so it needs k >= 2")
-    require_characteristic_two(params)
-    search = _Search(params, optimiser)
-    structures = counts.structures(params)[::-1]
+    require_characteristic_two(problem.q)
+    search = _BranchAndBound(problem, optimiser)
+    structures = counts.structures(problem.whipping, problem.equations)[::-1]
     # The best structural points guess little, so a pass without guesses sets a tight bound early.
     # Grover favours that mode; classically the generic one is the likelier winner.
     modes = [search.structural(structure, 0) for structure in structures]
     modes.insert(len(modes) if optimiser.prices.quantum else 0, search.generic())
-    modes += [search.structural(structure, params.m) for structure in structures]
+    modes += [search.structural(structure, problem.equations) for structure in structures]
     for mode in modes:
         yield from mode
 
 
 ATTACK = Attack(
     name="geometric",
-    strategies=_strategies,
+    strategies=OnProblem(Forgery, _strategies),
     kind="forgery",
     evidence="conjectural",
     source="Ostuzzi, ePrint 2026/1122 and 2026/2247",
+    expensive=True,
+    authors_gap=AUTHORS_GAP,
 )

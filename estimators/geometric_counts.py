@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mayolab.estimators.optimiser import Prices
 from mayolab.estimators.solvers import log2_solving, solve
 from mayolab.estimators.work import Count, Elimination, Strategy, Work, element_bits
-from mayolab.params import ParameterSet
+from mayolab.params.problems import WhippingStructure
 
 _OMEGA = 2.81
 
@@ -27,10 +27,10 @@ class Structure(NamedTuple):
     w: int
 
 
-def structures(params: ParameterSet) -> list[Structure]:
-    n, m, k = params.n, params.m, params.k
+def structures(whipping: WhippingStructure, m: int) -> list[Structure]:
+    k, n, consecutive_exponents = whipping
     found = []
-    if params.round < 3:
+    if consecutive_exponents:
         for a in range(max(0, 2 * (n - m) - 4) + 1):
             r = 2 * a + comb(a, 2)
             found.append(Structure(a, 2 * k + a, r, 2 * k + a + r))

@@ -5,11 +5,13 @@ from itertools import count
 from math import comb
 from typing import NamedTuple
 
-from mayolab.estimators.attack import Attack, NotApplicable
+from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.solvers import BOTH_SOURCES, repeated, solve
 from mayolab.estimators.work import Strategy
-from mayolab.params import ParameterSet
+from mayolab.params.problems import KeyRecovery
+
+_ALREADY_BROKEN = "with n <= 2o Kipnis-Shamir already takes polynomial time"
 
 
 class OilProblem(NamedTuple):
@@ -22,44 +24,42 @@ class OilProblem(NamedTuple):
     note: str | None = None
 
 
-def oil_problems(params: ParameterSet) -> list[OilProblem]:
+def oil_problems(problem: KeyRecovery) -> list[OilProblem]:
     """The key's own problem, after (2v-o, 2o-v, 3m-2) if 3o > n and 2v > o.
 
     The mapped one comes first: it is usually the cheaper, and so prunes the other.
     """
-    v, o, m = params.v, params.o, params.m
-    if 3 * o <= params.n or 2 * v <= o:
+    v, o, m = problem.v, problem.o, problem.m
+    if 3 * o <= problem.n or 2 * v <= o:
         return [OilProblem(v, o, m)]
     odd = "the intersection map strictly needs an even n; it is applied here as its authors do"
-    note = odd if params.n % 2 else None
+    note = odd if problem.n % 2 else None
     return [OilProblem(2 * v - o, 2 * o - v, 3 * m - 2, True, note), OilProblem(v, o, m)]
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
-    """For MAYO, q^(n-3o+1) XL(n, 3m-2); if 3o > n, XL(2n-3o, 3m-2) once.
+def _two_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
+    """q^(n-3o+1) XL(n, 3m-2); if 3o > n, XL(2n-3o, 3m-2) once. This is MAYO's count."""
+    n, o = problem.n, problem.o
+    if n < 2 * o:
+        raise NotApplicable(_ALREADY_BROKEN)
+    system = solve(min(n, 2 * n - 3 * o), 3 * problem.m - 2, optimiser.prices)
+    yield repeated(system, problem.q ** max(0, n - 3 * o + 1), {"vectors": 2})
+
+
+def _any_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
+    """With j vectors, XL(min(n, jn - (2j-1)o), C(j+1,2) m - 2 C(j,2)).
+
+    With e = (j-1)n - (2j-1)o that runs once if e < 0, q - 1 times if e = 0, else q^(e+1) times.
 
     >>> from mayolab.params import parameter_set
     >>> ATTACK.estimate(parameter_set("UOV-Is")).settings["vectors"]
     3
     """
-    n, o = params.n, params.o
-    if n < 2 * o or (n == 2 * o and params.scheme == "uov"):
-        raise NotApplicable("with n <= 2o Kipnis-Shamir already takes polynomial time")
-    if params.scheme == "uov":
-        yield from _uov_strategies(params, optimiser)
-    else:
-        system = solve(min(n, 2 * n - 3 * o), 3 * params.m - 2, optimiser.prices)
-        yield repeated(system, params.q ** max(0, n - 3 * o + 1), {"vectors": 2})
-
-
-def _uov_strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
-    """With j vectors, XL(min(n, jn - (2j-1)m), C(j+1,2) m - 2 C(j,2)).
-
-    With e = (j-1)n - (2j-1)m that runs once if e < 0, q - 1 times if e = 0, else q^(e+1) times.
-    """
-    n, m, q = params.n, params.m, params.q
+    n, o, m, q = problem.n, problem.o, problem.m, problem.q
+    if n <= 2 * o:
+        raise NotApplicable(_ALREADY_BROKEN)
     for j in count(2):
-        excess = (j - 1) * n - (2 * j - 1) * m
+        excess = (j - 1) * n - (2 * j - 1) * o
         equations = comb(j + 1, 2) * m - 2 * comb(j, 2)
         if equations > 0:
             attempts = 1 if excess < 0 else q - 1 if excess == 0 else q ** (excess + 1)
@@ -70,5 +70,10 @@ def _uov_strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Stra
 
 
 ATTACK = Attack(
-    name="intersection", strategies=_strategies, evidence="specification", source=BOTH_SOURCES
+    name="intersection",
+    strategies=OnProblem(
+        KeyRecovery, {"two-vectors": _two_vectors, "any-vectors": _any_vectors}, "intersection"
+    ),
+    evidence="specification",
+    source=BOTH_SOURCES,
 )

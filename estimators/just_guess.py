@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import comb
 
-from mayolab.estimators.attack import Attack
+from mayolab.estimators.attack import Attack, OnProblem
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.work import Strategy, Work, element_bits
-from mayolab.params import ParameterSet
+from mayolab.params.problems import Forgery
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _strategies(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     """q^g W operations: g guesses, p univariate quadratics, then L = m - g - p linear equations.
 
     With N = kn it needs 0 <= L <= g, 2(N-m) >= p (2(m-g) - p - 1) and N-1 >= (L-1)(m-g+2).
@@ -21,7 +21,7 @@ def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy
     >>> round(ATTACK.estimate(parameter_set("MAYO1"), authors).log2_quantum_gates, 2)
     90.45
     """
-    m, q, variables = params.m, params.q, params.k * params.n
+    m, q, variables = problem.equations, problem.q, problem.variables
     memory_bits = m * comb(m + 2, 2) * element_bits(q)
     for g in range(m + 1):
         if optimiser.rules_out(Work(guesses=q**g, multiplications=1, memory_bits=memory_bits)):
@@ -57,7 +57,7 @@ def _substitution(x: int) -> int:
 
 ATTACK = Attack(
     name="just-guess",
-    strategies=_strategies,
+    strategies=OnProblem(Forgery, _strategies),
     kind="forgery",
     evidence="paper",
     source="May, Ostuzzi and Ressler, ePrint 2025/1788",

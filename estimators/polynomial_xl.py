@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from math import comb, log2
 
-from mayolab.estimators.attack import Attack
+from mayolab.estimators.attack import Attack, OnProblem
 from mayolab.estimators.optimiser import Optimiser, Prices
 from mayolab.estimators.series import product_series
 from mayolab.estimators.work import Elimination, Strategy, Work, element_bits
-from mayolab.params import ParameterSet
+from mayolab.params.problems import Forgery
 
 _OMEGA = 2.81
 
@@ -61,19 +61,24 @@ def _degree_and_size(free: int, equations: int) -> tuple[int, int]:
     return d, size
 
 
-def square_system_size(params: ParameterSet) -> int:
-    """The equations of a plain direct attack. For UOV, Thomae and Wolf's reduction removes one."""
-    return params.m - (params.scheme == "uov" and params.n >= 2 * params.m > 2)
+def reduced_size(problem: Forgery) -> int:
+    """The equations left by Thomae and Wolf's reduction as UOV's authors count it: one fewer."""
+    return problem.equations - (problem.variables >= 2 * problem.equations > 2)
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
-    size = square_system_size(params)
-    return solver_strategies(size, size, optimiser)
+def _square(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
+    return solver_strategies(problem.equations, problem.equations, optimiser)
+
+
+def _reduced(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
+    return solver_strategies(reduced_size(problem), reduced_size(problem), optimiser)
 
 
 ATTACK = Attack(
     name="polynomial-xl",
-    strategies=_strategies,
+    strategies=OnProblem(
+        Forgery, {"square": _square, "one-equation-fewer": _reduced}, "polynomial_xl"
+    ),
     kind="forgery",
     evidence="paper",
     source="Furue and Kudo, ePrint 2021/1609",

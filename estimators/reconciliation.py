@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator
 
-from mayolab.estimators.attack import Attack
+from mayolab.estimators.attack import Attack, OnProblem
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.solvers import SPECIFICATION_SOURCE, solve
 from mayolab.estimators.work import Strategy
-from mayolab.params import ParameterSet
+from mayolab.params.problems import KeyRecovery
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _strategies(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
     """XL(v, m). If v > m, most zeros are not oil, and XL's guesses pay for exactly that.
 
     >>> from mayolab.params import parameter_set
     >>> ATTACK.estimate(parameter_set("MAYO1")).settings
     {'degree': 17, 'guesses': 17}
     """
-    yield solve(params.v, params.m, optimiser.prices)
+    yield solve(problem.v, problem.m, optimiser.prices)
 
 
 ATTACK = Attack(
     name="reconciliation",
-    strategies=_strategies,
+    strategies=OnProblem(KeyRecovery, _strategies),
     evidence="specification",
     source=SPECIFICATION_SOURCE,
 )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import count
 from math import comb
 
-from mayolab.estimators.attack import Attack, NotApplicable
+from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.series import product_series
 from mayolab.estimators.work import Strategy, wiedemann
-from mayolab.params import ParameterSet
+from mayolab.params.problems import KeyRecovery
 
 
 def corank_series(n: int, v: int, m: int, c: int) -> Iterator[int]:
@@ -26,18 +26,18 @@ def corank_series(n: int, v: int, m: int, c: int) -> Iterator[int]:
         yield sum(x * y for x, y in zip(minors, reversed(seen), strict=False))
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _strategies(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
     """(v+1)^2 (C(c,v) C(v+b,b))^2 multiplications a pass, at the least b >= 1 of corank <= 1.
 
     >>> from mayolab.params import parameter_set
     >>> round(ATTACK.estimate(parameter_set("MAYO1-r1")).log2_gates, 2)
     159.39
     """
-    v, m, q = params.v, params.m, params.q
+    v, m, q = problem.v, problem.m, problem.q
     if v >= m:
         raise NotApplicable("it needs n - o < m")
     for c in range(v + 1, m + 1):
-        for b, corank in enumerate(corank_series(params.n, v, m, c)):
+        for b, corank in enumerate(corank_series(problem.n, v, m, c)):
             work = wiedemann(comb(c, v) * comb(v + b, b), (v + 1) ** 2, q)
             if optimiser.rules_out(work):
                 break
@@ -48,7 +48,7 @@ def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy
 
 ATTACK = Attack(
     name="rectangular-minrank",
-    strategies=_strategies,
+    strategies=OnProblem(KeyRecovery, _strategies),
     evidence="paper",
     source="Furue and Ikematsu (2023), with the formula of the QR-UOV specification",
     has_guessing=False,

@@ -72,9 +72,9 @@ def not_modelled(params: ParameterSet) -> tuple[str, ...]:
     """Published work that bears on this set, for which there is no formula here."""
     known = {
         "Asanuma et al.'s direct attack (ePrint 2026/1054), which takes MAYO1-r2's to 145": True,
-        "the claw attack that prompted MAYO's round 3": params.scheme == "mayo",
+        "the claw attack that prompted MAYO's round 3": params.is_whipped,
         "claw finding up to scalars, which saves up to log2(q - 1) / 2 bits": (
-            params.scheme == "uov" or params.round == 1
+            params.revision.counts.claw == "plain"
         ),
         "Schur-Macaulay shapes of three or more columns": params.q % 2 == 0,
         "the wedge attack and its successors in odd characteristic": params.q % 2 == 1,

@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import comb
 from operator import mul
 
-from mayolab.estimators.attack import Attack, require_characteristic_two
+from mayolab.estimators.attack import Attack, OnProblem, require_characteristic_two
 from mayolab.estimators.intersection import OilProblem, oil_problems
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.series import coefficients
 from mayolab.estimators.work import Strategy, wiedemann
-from mayolab.params import ParameterSet
+from mayolab.params.problems import KeyRecovery
 
 # Each variant's period 2^(r+1) in g(x) = ((1-x) / (1-x^period))^m. Merz and Ran's g has none.
 VARIANTS = {"merz-ran": None, "li-tao-0": 2, "li-tao-1": 4}
@@ -41,17 +41,17 @@ class Coranks:
         return self._columns[a]
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _strategies(key: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
     """rho W^2 multiplications a pass, with W = C(v+a,a) C(v+b,b) and rho the mean row weight.
 
     >>> from mayolab.params import parameter_set
     >>> round(ATTACK.estimate(parameter_set("MAYO2")).log2_gates, 2)
     111.43
     """
-    require_characteristic_two(params)
-    for problem in oil_problems(params):
+    require_characteristic_two(key.q)
+    for problem in oil_problems(key):
         for variant in VARIANTS:
-            yield from variant_strategies(problem, variant, params.q, optimiser)
+            yield from variant_strategies(problem, variant, key.q, optimiser)
 
 
 def variant_strategies(
@@ -97,7 +97,7 @@ def _mean_row_weight(problem: OilProblem, a: int, b: int, period: int | None) ->
 
 ATTACK = Attack(
     name="schur-macaulay",
-    strategies=_strategies,
+    strategies=OnProblem(KeyRecovery, _strategies),
     evidence="conjectural",
     source="Merz and Ran, ePrint 2026/2181; Li and Tao, ePrint 2026/2444",
     has_guessing=False,

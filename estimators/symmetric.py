@@ -2,46 +2,46 @@
 
 from collections.abc import Iterator
 
-from mayolab.estimators.attack import Attack, NotApplicable
+from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.solvers import SPECIFICATION_SOURCE
 from mayolab.estimators.work import Strategy, Work
-from mayolab.params import MayoParameters, ParameterSet
+from mayolab.params.problems import SymmetricLengths
 
 # Output past SHAKE256's capacity adds no security.
 CAPACITY_BYTES = 64
 _STATE_BITS = 1600
 
 
-def _collision(params: ParameterSet, _optimiser: Optimiser) -> Iterator[Strategy]:
+def _collision(problem: SymmetricLengths, _optimiser: Optimiser) -> Iterator[Strategy]:
     """2^(4 digest_bytes) hashes find two messages with one digest, and so with one signature.
 
     >>> from mayolab.params import parameter_set
     >>> HASH_COLLISION.estimate(parameter_set("MAYO1")).log2_gates
     145.0
     """
-    if not isinstance(params, MayoParameters):
+    if not problem.digest_bytes:
         raise NotApplicable("UOV hashes the message with the signer's salt, and has no digest")
-    digest_bits = 8 * min(params.digest_bytes, CAPACITY_BYTES)
+    digest_bits = 8 * min(problem.digest_bytes, CAPACITY_BYTES)
     work = Work(repeats=2 ** (digest_bits // 2), hashes=1, memory_bits=_STATE_BITS)
     yield Strategy(work, {"digest_bits": digest_bits})
 
 
-def _seed(params: ParameterSet, _optimiser: Optimiser) -> Iterator[Strategy]:
+def _seed(problem: SymmetricLengths, _optimiser: Optimiser) -> Iterator[Strategy]:
     """2^(8 seed_bytes - 1) guesses on average, each checked against the public seed by one hash.
 
     >>> from mayolab.params import parameter_set
     >>> SEED_GUESSING.estimate(parameter_set("MAYO1")).log2_gates
     208.0
     """
-    seed_bits = 8 * min(params.seed_bytes, CAPACITY_BYTES)
+    seed_bits = 8 * min(problem.seed_bytes, CAPACITY_BYTES)
     work = Work(guesses=2 ** (seed_bits - 1), hashes=1, memory_bits=_STATE_BITS)
     yield Strategy(work, {"seed_bits": seed_bits})
 
 
 HASH_COLLISION = Attack(
     name="hash-collision",
-    strategies=_collision,
+    strategies=OnProblem(SymmetricLengths, _collision),
     kind="symmetric",
     evidence="specification",
     source=SPECIFICATION_SOURCE,
@@ -49,7 +49,7 @@ HASH_COLLISION = Attack(
 )
 SEED_GUESSING = Attack(
     name="seed-guessing",
-    strategies=_seed,
+    strategies=OnProblem(SymmetricLengths, _seed),
     kind="symmetric",
     evidence="specification",
     source=SPECIFICATION_SOURCE,

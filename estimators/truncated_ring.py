@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from math import comb
 
-from mayolab.estimators.attack import Attack, require_characteristic_two
+from mayolab.estimators.attack import Attack, OnProblem, require_characteristic_two
 from mayolab.estimators.intersection import OilProblem, oil_problems
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.series import product_series
 from mayolab.estimators.work import Strategy, wiedemann
-from mayolab.params import ParameterSet
+from mayolab.params.problems import KeyRecovery
 
 # Without a cap, a large field would mean billions of degrees.
 _MAX_DEGREE = 2048
@@ -21,7 +21,7 @@ def hilbert_series(variables: int, m: int, s: int) -> Iterator[int]:
     return product_series((s, variables), (1, -variables), (2, m), (2 * s, -m))
 
 
-def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
+def _strategies(key: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
     """C(N+1,2) W^2 multiplications a pass, over s = 2, 4, ..., q and a = 1..o, with N = v + a.
 
     d is the least degree in 2..a(s-1) with [t^d]H <= [t^d]T_a, and W = [t^d]T_N - [t^d]T_a + 1.
@@ -30,9 +30,9 @@ def _strategies(params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy
     >>> round(ATTACK.estimate(parameter_set("UOV-Ip")).log2_gates)
     128
     """
-    require_characteristic_two(params)
-    for problem in oil_problems(params):
-        yield from _on_problem(problem, params.q, optimiser)
+    require_characteristic_two(key.q)
+    for problem in oil_problems(key):
+        yield from _on_problem(problem, key.q, optimiser)
 
 
 def _on_problem(problem: OilProblem, q: int, optimiser: Optimiser) -> Iterator[Strategy]:
@@ -67,7 +67,7 @@ def _on_problem(problem: OilProblem, q: int, optimiser: Optimiser) -> Iterator[S
 
 ATTACK = Attack(
     name="truncated-ring",
-    strategies=_strategies,
+    strategies=OnProblem(KeyRecovery, _strategies),
     evidence="paper",
     source="Furue and Ikematsu, ePrint 2026/298",
     has_guessing=False,

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from math import comb
 
-from mayolab.estimators.attack import Attack, NotApplicable, require_characteristic_two
+from mayolab.estimators.attack import Attack, NotApplicable, OnProblem, require_characteristic_two
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.series import coefficients
 from mayolab.estimators.work import Strategy, wiedemann
-from mayolab.params import ParameterSet
+from mayolab.params.problems import KeyRecovery
 
 
 def kernel_dimension(v: int, m: int, a: int) -> int:
@@ -27,21 +27,21 @@ def least_oil_dimension(v: int, m: int, o: int) -> int | None:
     return next((a for a in candidates if kernel_dimension(v, m, a) <= 1), None)
 
 
-def _strategies(params: ParameterSet, _optimiser: Optimiser) -> Iterator[Strategy]:
+def _strategies(problem: KeyRecovery, _optimiser: Optimiser) -> Iterator[Strategy]:
     """C(v+2,2) C(v+a,a)^2 multiplications a pass, in C(v+a,a) elements of memory."""
-    require_characteristic_two(params)
-    v = params.v
-    if 2 * params.m <= v:
+    require_characteristic_two(problem.q)
+    v = problem.v
+    if 2 * problem.m <= v:
         raise NotApplicable("it needs 2m > n - o")
-    a = least_oil_dimension(v, params.m, params.o)
+    a = least_oil_dimension(v, problem.m, problem.o)
     if a is None:
-        raise NotApplicable(f"no a <= o = {params.o} leaves a kernel of dimension 1")
-    yield Strategy(wiedemann(comb(v + a, a), comb(v + 2, 2), params.q), {"a": a})
+        raise NotApplicable(f"no a <= o = {problem.o} leaves a kernel of dimension 1")
+    yield Strategy(wiedemann(comb(v + a, a), comb(v + 2, 2), problem.q), {"a": a})
 
 
 ATTACK = Attack(
     name="wedge",
-    strategies=_strategies,
+    strategies=OnProblem(KeyRecovery, _strategies),
     evidence="paper",
     source="Ran, ePrint 2025/1143",
     has_guessing=False,

@@ -2,9 +2,11 @@
 
 from mayolab.params.catalogue import named_sets, tradeoff_sets
 from mayolab.params.completion import with_polynomial
+from mayolab.params.mayo import MayoParameters
 from mayolab.params.parsing import SetLike, parameter_set
 from mayolab.params.proof import ProofLoss, proof_loss, restart_bound
-from mayolab.params.sets import MayoParameters, ParameterSet, Sizes, UovParameters
+from mayolab.params.sets import ParameterSet, Sizes
+from mayolab.params.uov import UovParameters
 
 __all__ = [
     "MayoParameters",

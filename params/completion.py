@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from mayolab._errors import InputError
+from mayolab.params.mayo import MayoParameters
 from mayolab.params.parsing import SetLike, parameter_set
-from mayolab.params.sets import MayoParameters
+from mayolab.params.sets import ParameterSet
 
 
 def with_polynomial(params: SetLike) -> MayoParameters:
@@ -17,11 +18,11 @@ def with_polynomial(params: SetLike) -> MayoParameters:
 
     found = parameter_set(params)
     if not isinstance(found, MayoParameters):
-        raise InputError("UOV has no f(z)")
+        raise InputError(f"{found.title} has no f(z)")
     return replace(found, tail=reduction_tail(found))
 
 
-def polynomial_text(params: MayoParameters) -> str:
+def polynomial_text(params: ParameterSet) -> str:
     """f(z) as the specification writes it, with x the generator of GF(16).
 
     >>> polynomial_text(parameter_set("MAYO3"))

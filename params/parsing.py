@@ -2,24 +2,29 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from mayolab._errors import InputError, shorten, unknown, whole_number
-from mayolab.params.catalogue import named_sets
-from mayolab.params.revisions import REVISIONS
-from mayolab.params.sets import MayoParameters, ParameterSet, UovParameters
+from mayolab.params.catalogue import SCHEMES, named_sets
+from mayolab.params.revisions import DEFAULT_LABEL, Revision
+from mayolab.params.sets import ParameterSet
 
 SetLike = ParameterSet | str | Sequence[int] | Mapping[str, Any]
 
 _SHARED_OPTIONS = ("n", "m", "q", "round", "level", "salt_bytes")
-_MAYO_OPTIONS = ("o", "k", "tail", "digest_bytes")
-_UOV_OPTIONS = ("keys", "aes_rounds")
-OPTIONS = _SHARED_OPTIONS + _MAYO_OPTIONS + _UOV_OPTIONS
 _TUPLE_FIELDS = {2: "nm", 3: "nmq", 4: "nmok", 5: "nmokq"}
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "five": 5}
 _MAX_TEXT_LENGTH = 10_000
+
+
+def options_of(record: type[ParameterSet]) -> tuple[str, ...]:
+    """Every option that describes a set of this scheme."""
+    return tuple(dict.fromkeys(_SHARED_OPTIONS + record.dimensions + record.own_options))
+
+
+OPTIONS = tuple(dict.fromkeys(key for record in SCHEMES.values() for key in options_of(record)))
 
 
 def parameter_set(description: SetLike) -> ParameterSet:
@@ -107,29 +112,45 @@ def _from_options(pairs: Sequence[tuple[Any, Any]]) -> ParameterSet:
         if key in options:
             raise InputError(f"{key} is given twice")
         options[key] = _convert(key, value)
-    is_mayo = "o" in options or "k" in options
-    for key in "nmok" if is_mayo else "nm":
+    # Of the schemes that have the most of the given dimensions, the one with the fewest others.
+    record = min(
+        SCHEMES.values(),
+        key=lambda each: (-len(options.keys() & _required(each)), len(each.dimensions)),
+    )
+    for key in _required(record):
         if key not in options:
-            raise InputError(f"{key} is missing: MAYO needs n, m, o and k; UOV needs n and m")
-    for key in _UOV_OPTIONS if is_mayo else _MAYO_OPTIONS:
-        if key in options:
-            raise InputError(f"{key} does not apply to {'MAYO' if is_mayo else 'UOV'}")
-    revision = options.pop("round", REVISIONS["2"])
-    if is_mayo:
-        return MayoParameters(**options, round=revision.round, nibble_sliced=not revision.bitsliced)
-    if revision.label == "1n":
-        raise InputError("round 1n is MAYO's alone")
-    return UovParameters(**options, round=revision.round)
+            needs = (f"{r.title} needs {listed(_required(r), 'and')}" for r in SCHEMES.values())
+            raise InputError(f"{key} is missing: {'; '.join(needs)}")
+    for key in options:
+        if key not in options_of(record):
+            raise InputError(f"{key} does not apply to {record.title}")
+    revision = revision_named(record, options.pop("round", DEFAULT_LABEL))
+    return record(**options, **record.revision_arguments(revision))
+
+
+def _required(record: type[ParameterSet]) -> list[str]:
+    return [name for name in record.dimensions if name != "q"]
+
+
+def listed(words: Iterable[str], conjunction: str) -> str:
+    *first, last = words
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def revision_named(record: type[ParameterSet], given: object) -> Revision:
+    """A scheme's revision from a label such as 3, r3 or 1n."""
+    label = str(given).strip().lower().removeprefix("r")
+    if label not in record.revisions:
+        labels = listed(record.revisions, "or")
+        raise InputError(f"round must be {labels} for {record.title}, not {shorten(given)}")
+    return record.revisions[label]
 
 
 def _convert(key: str, value: Any) -> Any:
     if key == "keys":
         return re.sub(r"[_+ ]", "-", str(value).strip().lower())
     if key == "round":
-        label = str(value).strip().lower().removeprefix("r")
-        if label not in REVISIONS:
-            raise InputError(f"round must be 1, 1n, 2 or 3, not {shorten(value)}")
-        return REVISIONS[label]
+        return value
     if key == "tail":
         parts = value if isinstance(value, tuple | list) else str(value).split(".")
         return tuple(_integer("a tail coefficient", part) for part in parts)

@@ -12,9 +12,9 @@ from operator import xor
 
 from mayolab._errors import InputError
 from mayolab._fields import MODULI
-from mayolab.params.catalogue import named_sets
+from mayolab.params.mayo import MayoParameters
 from mayolab.params.revisions import Exponents, Revision
-from mayolab.params.sets import MayoParameters
+from mayolab.params.sets import ParameterSet
 
 _SHORTEST_TAIL = 4
 _DRAWS_PER_LENGTH = 2048
@@ -24,7 +24,7 @@ _Z = 0x10
 
 
 @cache
-def reduction_tail(params: MayoParameters) -> tuple[int, ...]:
+def reduction_tail(params: ParameterSet) -> tuple[int, ...]:
     """Return the low coefficients of f(z) = z^m + ..., constant first.
 
     A tail that the set fixes is checked. Otherwise the first sound one is taken from the official
@@ -49,8 +49,8 @@ def reduction_tail(params: MayoParameters) -> tuple[int, ...]:
 
 
 def _official_tails(m: int) -> Iterator[tuple[int, ...]]:
-    for params in named_sets().values():
-        if isinstance(params, MayoParameters) and params.m == m and params.tail:
+    for params in MayoParameters.catalogue():
+        if params.m == m and params.tail:
             yield params.tail
 
 
@@ -111,7 +111,7 @@ def whipping_determinant(revision: Revision, k: int) -> int:
     return determinant
 
 
-def quotient_mod_f(params: MayoParameters, a: int, b: int) -> int:
+def quotient_mod_f(params: ParameterSet, a: int, b: int) -> int:
     """Return a / b in the field GF(16)[z]/f(z), by the extended Euclidean algorithm."""
     low = _pack(reduction_tail(params))
     previous, remainder, previous_factor, factor = _monomial(params.m) ^ low, b, 0, a

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import log2
 
 from mayolab._errors import InputError, whole_number
+from mayolab.params.mayo import MayoParameters
 from mayolab.params.parsing import SetLike, parameter_set
-from mayolab.params.sets import MayoParameters
 
 MAX_LOG2_QUERIES = 1024
 
@@ -50,7 +50,7 @@ def proof_loss(params: SetLike, signatures: int, hashes: int) -> ProofLoss:
     """
     found = parameter_set(params)
     if not isinstance(found, MayoParameters):
-        raise InputError("the security proof is MAYO's, and does not cover UOV")
+        raise InputError(f"the security proof is MAYO's, and does not cover {found.title}")
     signatures, hashes = (
         checked_queries("signatures", signatures),
         checked_queries("hashes", hashes),

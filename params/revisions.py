@@ -1,30 +1,42 @@
-"""What changes between the rounds of MAYO, as data."""
+"""What changes between the rounds of a scheme, as data."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from mayolab._errors import InputError
 
 Exponents = tuple[tuple[int, ...], ...]
 
 
+@cache
 def load_data(name: str) -> dict[str, Any]:
     """Read one of the TOML files under params/data."""
     return tomllib.loads((files("mayolab.params") / "data" / name).read_text(encoding="utf-8"))
 
 
-@dataclass(frozen=True)
-class Revision:
-    """A version of MAYO. `label` is what follows the r in a name such as MAYO1-r1n."""
+class Counts(NamedTuple):
+    """Which variant of each attack a revision's own documents count."""
+
+    direct: str
+    claw: str
+    intersection: str = "two-vectors"
+    polynomial_xl: str = "square"
+
+
+class Revision(NamedTuple):
+    """A version of a scheme. `label` is what follows the r in a name such as MAYO1-r1n."""
 
     label: str
     round: int
+    counts: Counts
+    counts_caveat: str | None = None
     bitsliced: bool = False
     linear_term: bool = False
     tabulated_exponents: bool = False
+    allows_few_vinegar: bool = False  # Whether its designers accept n < m + o.
+    signs: bool = True
 
     def whipping_exponents(self, k: int) -> Exponents:
         """Return the symmetric table Z for which E_ij is multiplication by z^Z[i][j].
@@ -48,15 +60,31 @@ class Revision:
         return tuple(map(tuple, table))
 
 
-REVISIONS = {
-    revision.label: revision
-    for revision in (
-        Revision("1", round=1, bitsliced=True),
-        Revision("1n", round=1),
-        Revision("2", round=2),
-        Revision("3", round=3, linear_term=True, tabulated_exponents=True),
-    )
-}
+def by_label(*revisions: Revision) -> dict[str, Revision]:
+    return {revision.label: revision for revision in revisions}
+
+
+_ROUND_ONE = Counts(direct="furue-nakamura-takagi", claw="plain")
+_ROUND_TWO = Counts(direct="hashimoto", claw="up-to-scalars")
+_UOV = Counts(
+    direct="one-equation-fewer",
+    claw="plain",
+    intersection="any-vectors",
+    polynomial_xl="one-equation-fewer",
+)
+_BORROWED = "round 2's formula, as round 3's own analysis was not available"
+
+# A name or a set that gives no round means this one.
+DEFAULT_LABEL = "2"
+REVISIONS = by_label(
+    Revision("1", 1, _ROUND_ONE, bitsliced=True, allows_few_vinegar=True),
+    Revision("1n", 1, _ROUND_ONE, allows_few_vinegar=True),
+    Revision("2", 2, _ROUND_TWO),
+    Revision("3", 3, _ROUND_TWO, _BORROWED, linear_term=True, tabulated_exponents=True),
+)
+UOV_REVISIONS = by_label(
+    Revision("1", 1, _UOV, signs=False), Revision("2", 2, _UOV), Revision("3", 3, _UOV)
+)
 
 
 @cache

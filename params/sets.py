@@ -1,13 +1,15 @@
 """Parameter sets, their validity, and every size that follows from them."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from math import comb, isqrt
-from typing import ClassVar
+from typing import Any, ClassVar, Self, cast
 
-from mayolab._errors import InputError, unknown, whole_number
-from mayolab.params.revisions import REVISIONS, Exponents, Revision
+from mayolab._errors import InputError, whole_number
+from mayolab.params.problems import Collision, Forgery, KeyRecovery, Problem, SymmetricLengths
+from mayolab.params.revisions import Exponents, Revision
 
 MAX_DIMENSION = 1024
 MAX_FIELD_SIZE = 2**32
@@ -21,6 +23,9 @@ LEVEL_LOG2_GATES = {1: 143, 3: 207, 5: 272}
 # (salt_bytes, digest_bytes): Table 2.1 of MAYO's round-2 specification.
 HASH_BYTES = {1: (24, 32), 3: (32, 48), 5: (40, 64)}
 UOV_KEY_FORMATS = ("classic", "pkc", "pkc-skc")
+
+# The options that a search holds fixed while m and n grow, with their values.
+Family = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,19 @@ class ParameterSet(ABC):
     """m equations in n variables over GF(q), with an oil space of dimension o, whipped k times.
 
     `level` is the NIST level that the set claims, if any. Only valid sets can be constructed.
+    Each subclass is the record of one scheme: its options, sizes, named sets and search space.
     """
 
     scheme: ClassVar[str]
+    title: ClassVar[str]
+    revisions: ClassVar[Mapping[str, Revision]]
+    dimensions: ClassVar[tuple[str, ...]]  # In the order of the scheme's own tables.
+    own_options: ClassVar[tuple[str, ...]]  # Besides the dimensions, round, level and salt_bytes.
+    search_fields: ClassVar[tuple[int, ...]]  # The values of q that a search tries by default.
+    is_whipped: ClassVar[bool] = False
+    signature_first: ClassVar[bool] = False  # In the signed message of NIST's API.
+    oil_by_columns: ClassVar[bool] = False  # How O is read from the expanded seed.
+    randomness_name: ClassVar[str] = "the salt"
 
     n: int
     m: int
@@ -54,17 +69,66 @@ class ParameterSet(ABC):
     level: int | None = None
     salt_bytes: int = 0
     official_name: str | None = field(default=None, compare=False)
+    _revision: Revision | None = field(default=None, repr=False)
+
+    # A scheme that offers a choice of these makes them fields. Without a digest, its length is 0.
+    digest_bytes = 0
+    tail = cast("tuple[int, ...] | None", None)
+    aes_rounds = 10
 
     def _check_shape(self) -> None:
         for name in ("n", "m", "o", "k"):
             self._check_range(name, 1, MAX_DIMENSION)
         self._set("q", checked_field_size(self.q))
-        self._check_range("round", 1, 3)
+        # `replace(params, round=3)` hands on the old revision, which must then give way.
+        known = [*filter(None, [self._revision]), *self.revisions.values()]
+        self._check_range("round", 1, max(revision.round for revision in known))
+        fitting = [revision for revision in known if self._is_described_by(revision)]
+        if not fitting:
+            raise InputError(f"{self.title} has no round {self.round}")
+        self._set("_revision", fitting[0])
         if self.level is not None:
             self._set("level", checked_level(self.level))
         if self.o >= self.n:
-            oil = "o" if self.scheme == "mayo" else "m"
+            oil = "o" if "o" in self.dimensions else "m"
             raise InputError(f"the rule {oil} < n is broken: {oil} = {self.o}, n = {self.n}")
+
+    def _is_described_by(self, revision: Revision) -> bool:
+        return revision.round == self.round
+
+    @classmethod
+    def revision_arguments(cls, revision: Revision) -> dict[str, Any]:
+        """The constructor's arguments that select a revision."""
+        return {"round": revision.round, "_revision": revision}
+
+    def with_revision(self, revision: Revision) -> Self:
+        return replace(self, official_name=None, **self.revision_arguments(revision))
+
+    @property
+    def revision(self) -> Revision:
+        assert self._revision is not None
+        return self._revision
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        """What an attacker may solve. A variant of a scheme must state its own."""
+        stating = next(cls for cls in type(self).__mro__ if "_problems" in vars(cls))
+        added = {each.name for each in fields(self)} - {each.name for each in fields(stating)}
+        if added or self.scheme != getattr(stating, "scheme", None):
+            raise InputError(
+                f"{type(self).__name__} is a variant of {stating.__name__} that does not state the "
+                "problems it poses to an attacker, so it cannot be estimated"
+            )
+        return self._problems()
+
+    def _plain_problems(self, forgery: Forgery) -> tuple[Problem, ...]:
+        """The problems of a key that has no structure but its oil space."""
+        return (
+            KeyRecovery(self.v, self.o, self.m, self.q),
+            forgery,
+            Collision(self.m, self.q, self.revision.linear_term),
+            SymmetricLengths(self.seed_bytes, self.digest_bytes, self.q),
+        )
 
     def _check_range(self, name: str, least: int, most: int) -> None:
         value = whole_number(name, getattr(self, name))
@@ -89,6 +153,10 @@ class ParameterSet(ABC):
     def v(self) -> int:
         """The number of vinegar variables."""
         return self.n - self.o
+
+    @property
+    def whipping_exponents(self) -> Exponents:
+        return self.revision.whipping_exponents(self.k)
 
     def vector_bytes(self, elements: int) -> int:
         """Bytes that hold so many field elements, at ceil(log2 q) bits each."""
@@ -153,159 +221,61 @@ class ParameterSet(ABC):
     def seed_bytes(self) -> int:
         """The length of the secret seed."""
 
-    @abstractmethod
+    @property
+    def is_encoding_variant(self) -> bool:
+        """Whether the set differs from its scheme's standard one in how keys are encoded alone."""
+        return False
+
+    @property
+    def kat_title(self) -> str:
+        """The title of a KAT file: the submitters' own for a named set, else the set's numbers."""
+        return self.name
+
     def attach(self, message: bytes, signature: bytes) -> bytes:
         """Join a message and its signature into the `sm` of NIST's API."""
+        return signature + message if self.signature_first else message + signature
 
-    @abstractmethod
     def detach(self, signed_message: bytes) -> tuple[bytes, bytes]:
         """Split `sm` into (message, signature). If it is too short, so is the signature."""
+        length = self.sizes.signature
+        if self.signature_first:
+            return signed_message[length:], signed_message[:length]
+        return signed_message[:-length], signed_message[-length:]
+
+    @abstractmethod
+    def variants(self) -> list[Self]:
+        """The sets of these dimensions in the scheme's other encodings, and this one."""
+
+    @classmethod
+    @abstractmethod
+    def catalogue(cls) -> list[Self]:
+        """The scheme's named sets, by round."""
+
+    @property
+    def family(self) -> Family:
+        return tuple((key, getattr(self, key)) for key in self.dimensions if key not in "nmo")
+
+    @classmethod
+    def search_families(cls, q: int, most_m: int) -> list[Family]:
+        return [(("q", q),)]
+
+    @classmethod
+    @abstractmethod
+    def search_candidates(
+        cls, family: Family, revision: Revision, spare_oil: int, any_n: bool
+    ) -> Iterator[dict[str, Any]]:
+        """For each m in turn, the options of the set with the least o and n. Neither ever falls.
+
+        `spare_oil` is the least ko - m, and `any_n` lifts the designers' lower limit on n.
+        """
+
+    @abstractmethod
+    def _problems(self) -> tuple[Problem, ...]:
+        """A key recovery, a forgery, a collision and the symmetric lengths."""
 
     @abstractmethod
     def _options(self) -> dict[str, object]:
         """The options that define this set, less those that are at their default."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class MayoParameters(ParameterSet):
-    """A MAYO set. `tail` holds the low coefficients of f(z), constant first, if they are fixed.
-
-    Salt and digest lengths left at 0 follow the level or, without one, the length of the target.
-
-    >>> MayoParameters(n=85, m=76, o=9, k=9).sizes.signature
-    407
-    """
-
-    scheme: ClassVar[str] = "mayo"
-
-    digest_bytes: int = 0
-    nibble_sliced: bool = False  # Matters in round 1 alone, where it selects revision 1n.
-    tail: tuple[int, ...] | None = None
-
-    def __post_init__(self) -> None:
-        self._check_shape()
-        m, o, k = self.m, self.o, self.k
-        if k * o < m:
-            raise InputError(f"the rule ko >= m is broken: ko = {k * o}, m = {m}")
-        if comb(k + 1, 2) > m:
-            raise InputError(
-                f"the rule k(k+1)/2 <= m is broken: k(k+1)/2 = {comb(k + 1, 2)}, m = {m}"
-            )
-        if k >= self.v:
-            raise InputError(f"the rule k < n - o is broken: k = {k}, n - o = {self.v}")
-        for name, default in self._default_hash_bytes().items():
-            self._set(name, getattr(self, name) or default)
-            self._check_range(name, 1, MAX_HASH_BYTES)
-        self._set("nibble_sliced", self.nibble_sliced or self.round > 1)
-        if self.tail is not None:
-            self._set("tail", tuple(whole_number("a tail coefficient", c) for c in self.tail))
-            if not 1 <= len(self.tail) <= m or not all(0 <= c < self.q for c in self.tail):
-                raise InputError(f"tail must be 1 to {m} coefficients from 0 to {self.q - 1}")
-
-    def _default_hash_bytes(self) -> dict[str, int]:
-        target_bytes = self.vector_bytes(self.m)
-        fitting = [level for level, (_, digest) in HASH_BYTES.items() if digest <= target_bytes]
-        salt, digest = HASH_BYTES[self.level or max(fitting, default=1)]
-        return {"salt_bytes": salt, "digest_bytes": digest}
-
-    @property
-    def revision(self) -> Revision:
-        return REVISIONS["1n" if self.round == 1 and self.nibble_sliced else str(self.round)]
-
-    @property
-    def whipping_exponents(self) -> Exponents:
-        return self.revision.whipping_exponents(self.k)
-
-    @property
-    def seed_bytes(self) -> int:
-        return self.salt_bytes
-
-    def require_signable(self) -> None:
-        if self.q != 16:
-            raise InputError(f"MAYO has a byte encoding for q = 16 only, not q = {self.q}")
-        super().require_signable()
-        if self.revision.bitsliced and self.m % 8:
-            raise InputError(f"round 1's bitsliced encoding needs m divisible by 8, not {self.m}")
-        self.revision.whipping_exponents(self.k)
-
-    def attach(self, message: bytes, signature: bytes) -> bytes:
-        return signature + message
-
-    def detach(self, signed_message: bytes) -> tuple[bytes, bytes]:
-        return signed_message[self.sizes.signature :], signed_message[: self.sizes.signature]
-
-    def _options(self) -> dict[str, object]:
-        options: dict[str, object] = {"n": self.n, "m": self.m, "o": self.o, "k": self.k}
-        if self.q != 16:
-            options["q"] = self.q
-        options["round"] = self.revision.label
-        if self.level:
-            options["level"] = self.level
-        if self.tail:
-            options["tail"] = ".".join(map(str, self.tail))
-        for name, default in self._default_hash_bytes().items():
-            if getattr(self, name) != default:
-                options[name] = getattr(self, name)
-        return options
-
-
-@dataclass(frozen=True, kw_only=True)
-class UovParameters(ParameterSet):
-    """A UOV set: MAYO's shape with o = m and k = 1.
-
-    >>> UovParameters(n=112, m=44, q=256, keys="pkc").sizes.public_key
-    43576
-    """
-
-    scheme: ClassVar[str] = "uov"
-
-    o: int = field(default=0, init=False)
-    k: int = field(default=1, init=False)
-    salt_bytes: int = 16
-    keys: str = "classic"
-    aes_rounds: int = 10
-
-    def __post_init__(self) -> None:
-        self._set("o", self.m)
-        self._check_shape()
-        self._check_range("salt_bytes", 1, MAX_HASH_BYTES)
-        if self.keys not in UOV_KEY_FORMATS:
-            raise unknown("key format", str(self.keys), UOV_KEY_FORMATS)
-        self._set("aes_rounds", whole_number("aes_rounds", self.aes_rounds))
-        if self.aes_rounds not in (4, 10):
-            raise InputError(f"aes_rounds must be 4 or 10, not {self.aes_rounds}")
-
-    @property
-    def seed_bytes(self) -> int:
-        return 32
-
-    @property
-    def stores_expanded_public_key(self) -> bool:
-        return self.keys == "classic"
-
-    @property
-    def stores_expanded_secret_key(self) -> bool:
-        return self.keys != "pkc-skc"
-
-    def require_signable(self) -> None:
-        if self.q not in (16, 256):
-            raise InputError(f"UOV has a byte encoding for q = 16 and 256 only, not q = {self.q}")
-        if self.round == 1:
-            raise InputError("UOV signs in rounds 2 and 3; a round-1 set can only be estimated")
-        super().require_signable()
-
-    def attach(self, message: bytes, signature: bytes) -> bytes:
-        return message + signature
-
-    def detach(self, signed_message: bytes) -> tuple[bytes, bytes]:
-        return signed_message[: -self.sizes.signature], signed_message[-self.sizes.signature :]
-
-    def _options(self) -> dict[str, object]:
-        options: dict[str, object] = {"n": self.n, "m": self.m, "q": self.q, "round": self.round}
-        for name in ("level", "salt_bytes", "keys", "aes_rounds"):
-            if getattr(self, name) != getattr(UovParameters, name):
-                options[name] = getattr(self, name)
-        return options
 
 
 def checked_field_size(q: object) -> int:

@@ -80,7 +80,7 @@ def test_schur_macaulay_rounded_down(variant, n, m, o, printed):
 
 def test_schur_macaulay_after_the_intersection_map():
     sets = [parameter_set(f"{name}-r3") for name in UOV]
-    found = [schur(oil_problems(params)[0], "merz-ran", params.q) for params in sets]
+    found = [schur(oil_problems(params.problems[0])[0], "merz-ran", params.q) for params in sets]
     assert [round(bits, 1) for bits in found] == [143.9, 158.1, 216.6, 280.7]
 
 

@@ -3,27 +3,29 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil, comb, log2
-from typing import Any, NamedTuple
+from math import ceil, log2
+from typing import Any
 
-from mayolab._errors import InputError, shorten, unknown, whole_number
+from mayolab._errors import InputError, unknown, whole_number
 from mayolab.estimators.attack import Attack
 from mayolab.estimators.cost_models import SPECIFICATION, CostModel, number_between
 from mayolab.estimators.evaluation import grades_down_to
 from mayolab.estimators.registry import ATTACKS, select_attacks
 from mayolab.estimators.symmetric import CAPACITY_BYTES
-from mayolab.params import MayoParameters, ParameterSet, UovParameters
-from mayolab.params.revisions import REVISIONS
+from mayolab.params import MayoParameters, ParameterSet
+from mayolab.params.catalogue import SCHEMES as SCHEMES
+from mayolab.params.parsing import revision_named
+from mayolab.params.revisions import DEFAULT_LABEL, Revision
 from mayolab.params.sets import (
     HASH_BYTES,
     LEVEL_LOG2_GATES,
     MAX_DIMENSION,
+    Family,
     checked_field_size,
     checked_level,
 )
 
 RULES = ("current", "mayo-r2")
-SCHEMES = ("mayo", "uov")
 MAX_BITS = 512
 MAX_MARGIN = 128
 
@@ -34,21 +36,14 @@ _SPARE_OIL = 2
 _FIXED_BY_MAYO_R2 = ("bits", "scheme", "round", "q", "margin", "evidence", "any_n", "extra_attacks")
 
 
-class Family(NamedTuple):
-    """The sets that share k and q."""
-
-    k: int
-    q: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class Query:
-    """The options of a search. docs/search.md explains each."""
+    """The options of a search. `mayolab.search.search` explains each."""
 
     level: int | None = None
     bits: float | None = None
     scheme: str = "mayo"
-    round: int | str = "2"
+    round: int | str = DEFAULT_LABEL
     q: int | None = None
     rules: str = "current"
     margin: float = 0
@@ -71,15 +66,20 @@ class Query:
             raise unknown("scheme", str(self.scheme), SCHEMES)
         if self.rules not in RULES:
             raise unknown("rules", str(self.rules), RULES)
-        if self.round not in REVISIONS or (self.scheme, self.round) == ("uov", "1n"):
-            rounds = "1, 2 or 3" if self.scheme == "uov" else "1, 1n, 2 or 3"
-            raise InputError(f"round must be {rounds}, not {shorten(self.round)}")
-        if self.scheme == "uov" and self.any_n:
-            raise InputError("any_n does not apply to UOV, which n <= 2m breaks")
         for name in _FIXED_BY_MAYO_R2 if self.rules == "mayo-r2" else ():
             if getattr(self, name) != getattr(Query, name) and (name, self.q) != ("q", 16):
                 raise InputError(f"the rules mayo-r2 leave no choice of {name}")
-        self.thresholds  # noqa: B018  Checks the evidence grade and the extra attacks.
+        # These check the round, any_n, the evidence grade and the extra attacks.
+        self.record.search_candidates((("q", 16),), self.revision, 0, self.any_n)
+        self.thresholds  # noqa: B018
+
+    @property
+    def record(self) -> type[ParameterSet]:
+        return SCHEMES[self.scheme]
+
+    @cached_property
+    def revision(self) -> Revision:
+        return revision_named(self.record, self.round)
 
     def _checked(self) -> Iterator[tuple[str, Any]]:
         yield "round", str(self.round).lower().removeprefix("r")
@@ -141,21 +141,21 @@ class Query:
         return min(self.max_m or ample, MAX_DIMENSION - 1)
 
     def families(self) -> list[Family]:
-        if self.scheme == "uov":
-            return [Family(1, q) for q in ((self.q,) if self.q else (16, 256))]
-        q = self.q or 16
-        return [Family(k, q) for k in range(2, 64) if comb(k + 1, 2) <= self.largest_m(q)]
+        fields = (self.q,) if self.q else self.record.search_fields
+        return [each for q in fields for each in self.record.search_families(q, self.largest_m(q))]
 
     def smallest_sets(self, family: Family) -> Iterator[ParameterSet]:
         """For each m in turn, the set with the least o and n. Neither ever falls."""
-        k, q = family
-        step = 1 if q != 16 else 8 if (self.scheme, self.round) == ("mayo", "1") else 2
-        for m in range(-(-comb(k + 1, 2) // step) * step, self.largest_m(q) + 1, step):
-            o = m if self.scheme == "uov" else -(-(m + self._spare_oil(q)) // k)
-            n = max(o + k + 1, self._least_n(m, o))
-            if n > MAX_DIMENSION:
+        record, q = self.record, dict(family)["q"]
+        shared = {"level": self.level, **record.revision_arguments(self.revision)}
+        if "digest_bytes" in record.own_options:
+            shared |= self._hash_bytes
+        for shape in record.search_candidates(
+            family, self.revision, self._spare_oil(q), self.any_n
+        ):
+            if shape["m"] > self.largest_m(q) or shape["n"] > MAX_DIMENSION:
                 return
-            yield self._set(n, m, o, family)
+            yield record(**shape, **shared)
 
     def _spare_oil(self, q: int) -> int:
         """The least ko - m. The restart bound is more than q^(m-ko) / (q-1)."""
@@ -169,20 +169,7 @@ class Query:
     @property
     def allows_few_vinegar(self) -> bool:
         """Whether n < m + o is in the space. MAYO's designers gave that up in round 2."""
-        return self.any_n or (self.scheme == "mayo" and self.round in ("1", "1n"))
-
-    def _least_n(self, m: int, o: int) -> int:
-        if self.any_n:
-            return 0
-        return m + 1 if self.allows_few_vinegar else m + o
-
-    def _set(self, n: int, m: int, o: int, family: Family) -> ParameterSet:
-        revision = REVISIONS[str(self.round)]
-        shared: dict[str, Any] = {"q": family.q, "round": revision.round, "level": self.level}
-        if self.scheme == "uov":
-            return UovParameters(n=n, m=m, keys="pkc", **shared)
-        shared |= {"nibble_sliced": not revision.bitsliced, **self._hash_bytes}
-        return MayoParameters(n=n, m=m, o=o, k=family.k, **shared)
+        return self.any_n or self.revision.allows_few_vinegar
 
     @cached_property
     def _hash_bytes(self) -> dict[str, int]:
@@ -211,4 +198,4 @@ class Query:
             "conjectural": "all known attacks",
         }[self.evidence]
         margin = f" + {self.margin:g} bits" if self.margin else ""
-        return f"{self.scheme.upper()} round {self.round}, {goal}{margin}, against {counted}"
+        return f"{self.record.title} round {self.round}, {goal}{margin}, against {counted}"

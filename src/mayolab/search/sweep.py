@@ -10,7 +10,7 @@ from mayolab._progress import Progress, on_terminal, quietly
 from mayolab.estimators.attack import Attack
 from mayolab.estimators.cost_models import CostModel, cost_model
 from mayolab.estimators.evaluation import Evaluation, evaluate
-from mayolab.params import MayoParameters, ParameterSet, SetLike, parameter_set
+from mayolab.params import ParameterSet, SetLike, parameter_set
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,8 +55,8 @@ def sweep(
     base, model = parameter_set(params), cost_model(model)
     if vary not in DIMENSIONS:
         raise unknown("dimension", str(vary), DIMENSIONS)
-    if base.scheme == "uov" and vary not in ("n", "m"):
-        raise InputError("UOV has o = m and k = 1: vary n or m")
+    if vary not in base.dimensions:
+        raise InputError(f"{base.title} has o = m and k = 1: vary n or m")
     if model.log2_depth_limit is not None and not quantum:
         raise InputError("a depth limit affects only quantum costs, which were not asked for")
     if values is None:
@@ -86,7 +86,7 @@ def _moved(base: ParameterSet, dimension: str, value: int) -> ParameterSet:
     if value == getattr(base, dimension):
         return base
     changes: dict[str, Any] = {dimension: value, "official_name": None}
-    if isinstance(base, MayoParameters):
+    if base.tail:
         changes["tail"] = None
     return replace(base, **changes)
 

@@ -1,4 +1,4 @@
-"""The pruned walk through a query's space, in order of public key size.
+"""The pruned search of a query's space, in order of public key size.
 
 Three things keep it short. A set is tried only if its signature is shorter than that of every set
 kept so far. More oil only lengthens the key and helps key recovery, so o is the least allowed. And
@@ -17,8 +17,8 @@ from mayolab._progress import Progress, quietly
 from mayolab.estimators.attack import Attack
 from mayolab.params import ParameterSet
 from mayolab.params.proof import log2_restart_bound
-from mayolab.params.sets import MAX_DIMENSION
-from mayolab.search.query import Family, Query
+from mayolab.params.sets import MAX_DIMENSION, Family
+from mayolab.search.query import Query
 
 Admit = Callable[[ParameterSet], bool]
 TaskMap = Callable[[Callable[[Family], "Outcomes"], list[Family]], Iterable["Outcomes"]]
@@ -26,12 +26,10 @@ TaskMap = Callable[[Callable[[Family], "Outcomes"], list[Family]], Iterable["Out
 _RESTART = "the limit on the restart probability"
 _UNSIGNABLE = "the demand for a set that can sign"
 _SIGNATURE = "the length of the signature"
-# Run only on a set that has passed every other test.
-_DEAREST = "geometric"
 
 
 class Outcome(NamedTuple):
-    """The least sound set for one (k, m), or what stands in the way of any."""
+    """The least secure set for one (k, m), or what stands in the way of any."""
 
     found: ParameterSet | None
     obstacle: str = ""
@@ -41,7 +39,7 @@ class Outcome(NamedTuple):
 Outcomes = dict[ParameterSet, Outcome]
 
 
-class Walk:
+class ParetoSearch:
     """One run over a query. `last_obstacle` is what turned the latest candidate away."""
 
     def __init__(self, query: Query, admit: Admit | None = None) -> None:
@@ -52,8 +50,8 @@ class Walk:
         self._key_recoveries = [a for a in query.thresholds if a.kind == "key-recovery"]
         others = [a for a in query.thresholds if a.kind != "key-recovery"]
         self._symmetric = [a for a in others if a.kind == "symmetric"]
-        self._forgeries = [a for a in others if a.kind == "forgery" and a.name != _DEAREST]
-        self._dearest = [a for a in others if a.name == _DEAREST]
+        self._forgeries = [a for a in others if a.kind == "forgery" and not a.expensive]
+        self._expensive_forgeries = [a for a in others if a.kind == "forgery" and a.expensive]
         self.last_obstacle = ""
 
     def front(
@@ -62,9 +60,9 @@ class Walk:
         """The Pareto front, by rising public key. `task_map` may spread families over workers."""
         kept: list[ParameterSet] = []
         families = self._query.families()
-        for found in self._sound_sets(families, progress):
+        for found in self._secure_sets(families, progress):
             if self._admit and not self._admit(found):
-                self._closed.add(Family(found.k, found.q))
+                self._closed.add(found.family)
                 continue
             if kept and kept[-1].sizes.public_key == found.sizes.public_key:
                 kept.pop()
@@ -77,8 +75,8 @@ class Walk:
             kept.append(found)
         return kept
 
-    def _sound_sets(self, families: list[Family], progress: Progress) -> Iterator[ParameterSet]:
-        """Each sound set whose signature is within the bound, which the caller may tighten."""
+    def _secure_sets(self, families: list[Family], progress: Progress) -> Iterator[ParameterSet]:
+        """Each secure set whose signature is within the bound, which the caller may tighten."""
         candidates = heapq.merge(
             *map(self._while_open, families), key=lambda params: params.sizes.public_key
         )
@@ -86,10 +84,10 @@ class Walk:
             if smallest.sizes.public_key > (self._query.max_public_key or inf):
                 return
             if smallest not in self._outcomes:
-                self._outcomes[smallest] = self._least_sound(smallest)
+                self._outcomes[smallest] = self._least_secure(smallest)
             found, obstacle, closes_family = self._outcomes[smallest]
             if closes_family:
-                self._closed.add(Family(smallest.k, smallest.q))
+                self._closed.add(smallest.family)
             if found is None:
                 self.last_obstacle = obstacle
             elif found.sizes.signature <= self._longest_signature:
@@ -101,7 +99,7 @@ class Walk:
                 return
             yield smallest
 
-    def _least_sound(self, smallest: ParameterSet) -> Outcome:
+    def _least_secure(self, smallest: ParameterSet) -> Outcome:
         if self._query.signable and not _can_sign(smallest):
             return Outcome(None, _UNSIGNABLE)
         if winner := self._first_to_win(smallest, self._symmetric):
@@ -115,11 +113,12 @@ class Walk:
                 break
             if log2_restart_bound(params) > log2(self._query.max_restart or 1):
                 obstacle = _RESTART
-                if params.scheme == "uov" and n > 2 * params.m + 64:
-                    return Outcome(None, _RESTART, closes_family=True)  # It stays near 1/q.
+                # Without whipping there is no spare oil, so the bound stays near 1/q.
+                if not params.is_whipped and n > 2 * params.m + 64:
+                    return Outcome(None, _RESTART, closes_family=True)
             elif winner := self._first_to_win(params, self._key_recoveries):
                 obstacle = winner.name
-            elif winner := self._first_to_win(params, self._forgeries + self._dearest):
+            elif winner := self._first_to_win(params, self._forgeries + self._expensive_forgeries):
                 return Outcome(None, winner.name)
             else:
                 return Outcome(params, closes_family=self._query.allows_few_vinegar)
@@ -135,14 +134,14 @@ class Walk:
         return None
 
     def explore(self, family: Family) -> Outcomes:
-        """Walk one family alone, and return everything that was learnt."""
-        for found in self._sound_sets([family], quietly):
+        """Search one family alone, and return everything that was learnt."""
+        for found in self._secure_sets([family], quietly):
             self._longest_signature = found.sizes.signature - 1
         return self._outcomes
 
 
 def _explore(query: Query, family: Family) -> Outcomes:
-    return Walk(query).explore(family)
+    return ParetoSearch(query).explore(family)
 
 
 def _can_sign(params: ParameterSet) -> bool:
@@ -151,3 +150,6 @@ def _can_sign(params: ParameterSet) -> bool:
     except InputError:
         return False
     return True
+
+
+Walk = ParetoSearch
