@@ -1,4 +1,4 @@
-"""Make a key to attack. The secret key lives and dies inside `make_challenge`."""
+"""Make a key to attack. The secret key never leaves `make_challenge`."""
 
 import hashlib
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ class Challenge:
 
 
 def derived_bytes(length: int, *labels: object) -> bytes:
-    """Bytes from which neither the labels nor the bytes for other labels can be computed."""
+    """Hash the labels, so that each purpose gets independent bytes from one seed."""
     return hashlib.shake_256("|".join(map(str, ("mayolab", *labels))).encode()).digest(length)
 
 
 def make_challenge(params: ParameterSet, seed: int, twin: ParameterSet | None = None) -> Challenge:
-    """A public key. With a `twin`, its owner also signs one message under both sets."""
+    """A public key. With a second set `twin`, its owner signs one message under both."""
     secret_seed = derived_bytes(params.seed_bytes, "key", params.n, params.m, params.o, seed)
     public_key, _ = signer(params).keygen(secret_seed)
     if twin is None:

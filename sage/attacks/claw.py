@@ -1,7 +1,7 @@
 """Claw finding: match values of P* with hashed targets, up to a scalar.
 
 If t = c P*(s), then sqrt(c) s is a signature, and in characteristic 2 every c is a square. The
-targets are hashed first and stored. Values of P* then stream past them, an affine space at a time:
+targets are hashed first and stored. P* is then evaluated on one affine space at a time:
 P*(a + b) = P*(a) + P*(b) + P*'(a, b), whose middle term is stored and whose last is linear in b.
 One trial is one pair of a value and a target. Both are cut to 64 bits; a match is checked whole.
 """
@@ -25,7 +25,7 @@ _Words = NDArray[np.uint64]
 _BATCH_BITS = 16
 _BYTES_PER_TARGET = 48
 _BATCH_BYTES = 2**24
-# Round figures, as in budget.py.
+# Round figures, as in solvers/budget.py.
 _HASH_NANOSECONDS, _VALUE_NANOSECONDS = 1200, 40
 
 
@@ -48,7 +48,7 @@ def _plan(params: ParameterSet, settings: Settings, budget: Budget) -> Plan:
 
 
 class _Targets:
-    """The hashed targets, normalised, behind a filter that turns away most values in one look."""
+    """The normalised targets, sorted, with a bit filter that rejects most values at once."""
 
     def __init__(self, run: Run) -> None:
         self._salt_bytes = run.params.salt_bytes

@@ -43,7 +43,7 @@ def complete(solver: Solver, forms: Elements, o: int, vectors: Elements) -> Elem
 def _more_oil(
     solver: Solver, forms: Elements, o: int, known: Elements, around: Elements
 ) -> Iterator[Elements]:
-    """Candidates only: a radical can hold other vectors, and P has other zeros."""
+    """Yield vectors that may be oil. The caller must check them, as P has other zeros too."""
     algebra = solver.algebra
     for matrix in polar(restrict(algebra, forms[:_RADICALS_TRIED], around)):
         yield algebra.product(algebra.kernel(matrix), around)

@@ -1,4 +1,4 @@
-"""What a runnable attack is, what it is given, and what comes of running it."""
+"""A runnable attack, its plan, and the data that it is given."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Run:
-    """All that an attack can reach. There is no secret key in it, nor the seed of one."""
+    """The input of an attack. It holds neither a secret key nor the seed of one."""
 
     key: "PublicKey"
     message: bytes

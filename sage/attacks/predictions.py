@@ -1,6 +1,7 @@
 """What the estimator counts, at the settings that a run really uses. No attack adjusts these."""
 
 from math import comb
+from typing import cast
 
 from mayolab._errors import InputError
 from mayolab.estimators import ATTACKS, Optimiser, Strategy
@@ -16,20 +17,16 @@ from mayolab.params import ParameterSet
 Counts = dict[str, float]
 
 
-def xl_degree(variables: int, equations: int) -> int:
-    return degree_of(variables, equations)
-
-
 def xl_kernel_dimension(variables: int, equations: int, degree: int) -> int:
-    """The series' coefficient, for a degree below the operating degree."""
+    """The dimension of XL's kernel that the series predicts below the operating degree."""
     return coefficients(degree + 1, (2, equations), (1, -variables - 1))[degree]
 
 
 def xl(variables: int, equations: int, q: int, guesses: int) -> Counts:
-    """The estimator pays for every guess, though the right one comes halfway on average."""
+    """XL's counts. They pay for every guess, though the right one comes halfway on average."""
     return {
         "systems": q**guesses,
-        "degree": xl_degree(variables - guesses, equations),
+        "degree": degree_of(variables - guesses, equations),
         "multiplications": _xl_multiplications(variables, equations, q, guesses),
     }
 
@@ -42,7 +39,7 @@ def kipnis_shamir(params: ParameterSet) -> Counts:
 def intersection_trials(params: ParameterSet) -> dict[int, int]:
     """For each number of vectors that the estimator considers, its number of trials."""
     strategies = _strategies("intersection", params)
-    return {int(_setting(found, "vectors")): int(found.work.guesses) for found in strategies}
+    return {cast(int, found.settings["vectors"]): int(found.work.guesses) for found in strategies}
 
 
 def intersection(params: ParameterSet, vectors: int, equations: int, guesses: int) -> Counts:
@@ -67,7 +64,7 @@ def wedge_threshold(params: ParameterSet) -> int:
 
 
 def wedge_dimensions_to_try(params: ParameterSet) -> int:
-    """The largest a that shows the threshold from both sides: one past it, or else o."""
+    """The largest a for an experiment: one past the threshold if there is one, and at most o."""
     return min(params.o, (least_oil_dimension(params.v, params.m, params.o) or params.o) + 1)
 
 
@@ -92,7 +89,7 @@ def hashimoto(params: ParameterSet, a: int, l: int, guesses: tuple[int, int, int
     )
     counts: Counts = {"trials": 1, "systems": q ** (l + guesses[0])}
     if m - a - l > guesses[0]:
-        counts["degree"] = xl_degree(m - a - l - guesses[0], m - a)
+        counts["degree"] = degree_of(m - a - l - guesses[0], m - a)
     return counts | {"multiplications": q**l * (main + small) + (m - a - l + 1) * isotropic}
 
 
@@ -109,9 +106,3 @@ def _xl_multiplications(variables: int, equations: int, q: int, guesses: int) ->
 def _strategies(attack: str, params: ParameterSet) -> list[Strategy]:
     optimiser = Optimiser(prices_for(SPECIFICATION, params.q, False))
     return list(ATTACKS[attack].strategies(params, optimiser))
-
-
-def _setting(strategy: Strategy, name: str) -> float:
-    value = strategy.settings[name]
-    assert isinstance(value, int | float)
-    return value

@@ -1,4 +1,4 @@
-"""Plan an attack, run it on public data, and put its forgery before the ordinary verifiers."""
+"""Plan an attack, run it on public data, and check its forgery with the ordinary verifiers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,8 +59,8 @@ def prepare(
             raise InputError(f"{refusal} past any time budget")
         refusal += " which here is"
     plan = attack.plan(params, settings, budget)
-    if objection := budget.objection(plan.cost):
-        raise InputError(f"{refusal} {objection}")
+    if excess := budget.exceeded_by(plan.cost):
+        raise InputError(f"{refusal} {excess}")
     return Prepared(attack, params, plan, estimate)
 
 
@@ -87,7 +87,7 @@ def checked_seed(seed: int) -> int:
 
 
 def attacker_generator(seed: int) -> np.random.Generator:
-    """The attacker's coins, from which the seed and so the key cannot be read back."""
+    """The attacker's randomness. The seed is hashed, so that it reveals nothing of the key."""
     return np.random.default_rng(int.from_bytes(derived_bytes(32, "attacker", seed), "little"))
 
 

@@ -7,7 +7,7 @@ rounds of AES.
 from mayolab.params import ParameterSet, UovParameters
 from mayolab.params.sets import PUBLIC_SEED_BYTES
 from mayolab.scheme.encoding import decode_matrices, decode_matrix, encode_matrices, split
-from mayolab.scheme.oil import Trapdoor, compute_L, compute_P3
+from mayolab.scheme.oil import compute_L, compute_P3
 from mayolab.scheme.quadratic import QuadraticMap
 from mayolab.scheme.sagemath import Matrix
 from mayolab.scheme.symmetric import aes_128_ctr, shake256
@@ -55,11 +55,13 @@ def decode_O(params: ParameterSet, data: bytes) -> Matrix:
     return decode_matrix(params, params.v, params.o, data)
 
 
-def decode_esk(params: ParameterSet, esk: bytes) -> tuple[bytes, Trapdoor]:
-    """Return seed_sk and the trapdoor (Algorithm 7, lines 2 to 5)."""
+def decode_esk(
+    params: ParameterSet, esk: bytes
+) -> tuple[bytes, Matrix, list[Matrix], list[Matrix]]:
+    """Return seed_sk, O, P1 and L (Algorithm 7, lines 2 to 5)."""
     seed_sk, O_bytes, matrices = split(esk, params.seed_bytes, params.o_bytes)
     P1, L = _decode_P1_P2(params, matrices)  # L has the shape of P2.
-    return seed_sk, Trapdoor.from_secret_key(decode_O(params, O_bytes), P1, L)
+    return seed_sk, decode_O(params, O_bytes), P1, L
 
 
 def decode_epk(params: ParameterSet, epk: bytes) -> QuadraticMap:

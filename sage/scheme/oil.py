@@ -92,7 +92,7 @@ class Trapdoor:
     def linear_system(
         self, whipping: Whipping, V: Matrix, t: Vector, Lambda: Matrix | None = None
     ) -> tuple[Matrix, Vector]:
-        """Return A and y such that P*(v_i + x_i) = t is Ax = y (Algorithm 7, lines 22 to 35).
+        """Return A and y such that P*(v_i + x_i) = t is Ax = y.
 
         The rows of V are the k vinegar vectors v_i.
         """
@@ -106,7 +106,7 @@ class Trapdoor:
         return whipping.mix(M), t - whipping.evaluate(self.P1, V, on_vinegar)
 
     def assemble(self, V: Matrix, x: Vector) -> Matrix:
-        """Return the matrix with rows s_i = v_i + x_i (Algorithm 7, line 45)."""
+        """Return the matrix with rows s_i = v_i + x_i."""
         X = sage.matrix(self.P1.field, V.nrows(), self.oil.nrows(), x.list())
         return V * self.vinegar + X * self.oil
 

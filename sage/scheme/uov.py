@@ -4,7 +4,7 @@ from mayolab.params import UovParameters
 from mayolab.params.sets import SIGNING_ATTEMPTS
 from mayolab.scheme.encoding import decode_matrix, decode_vec
 from mayolab.scheme.keys import decode_epk, decode_esk
-from mayolab.scheme.oil import attempts_exhausted, sample_solution
+from mayolab.scheme.oil import Trapdoor, attempts_exhausted, sample_solution
 from mayolab.scheme.sagemath import Vector
 from mayolab.scheme.signatures import Observer, decode_signature, encode_signature, unobserved
 from mayolab.scheme.symmetric import shake256
@@ -15,7 +15,8 @@ def sign(
     params: UovParameters, esk: bytes, message: bytes, salt: bytes, observe: Observer = unobserved
 ) -> bytes:
     """UOV.Sign: fix the vinegar, and solve the square linear system that is left."""
-    seed_sk, trapdoor = decode_esk(params, esk)
+    seed_sk, O, P1, L = decode_esk(params, esk)
+    trapdoor = Trapdoor.from_secret_key(O, P1, L)
     t = derive_target(params, message, salt)
     observe(salt=salt, t=t)
 

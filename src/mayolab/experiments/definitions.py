@@ -44,7 +44,7 @@ class Experiment(ABC):
 
     @abstractmethod
     def labels(self, size: Any, options: Options) -> list[str]:
-        """The standard spellings of the sizes that a user means. Refuses those past the budget."""
+        """Name the sizes that `size` stands for, and refuse those past the budget."""
 
     @abstractmethod
     def trial(self, label: str, seed: int, options: Options) -> TrialResult: ...
@@ -66,8 +66,8 @@ class _XlDegree(Experiment):
             raise InputError(f"{self.name} takes no settings and no other solver")
         variables, equations, q = self._shape(size)
         label = f"N={variables},M={equations},q={q}"
-        if objection := options.budget.objection(hybrid.cost(variables, equations, q, 0)):
-            raise InputError(f"{self.name} on {label} is refused: it needs {objection}")
+        if excess := options.budget.exceeded_by(hybrid.cost(variables, equations, q, 0)):
+            raise InputError(f"{self.name} on {label} is refused: it needs {excess}")
         return [label]
 
     @staticmethod

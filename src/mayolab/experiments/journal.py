@@ -67,7 +67,7 @@ def open_journal(path: Path | None, identity: Mapping[str, Any]) -> Iterator[Jou
         for number, record in records:
             trial = _trial(record, f"{path}, line {number}")
             journal.trials[trial.size, trial.trial] = trial
-        # Only now is the file known to be ours to change.
+        # The file is changed only after all of it has passed the checks.
         file.truncate(len(whole))
         if whole and not whole.endswith((b"\n", b"\r")):
             file.write(b"\n")

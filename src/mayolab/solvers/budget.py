@@ -1,4 +1,4 @@
-"""What an attack may spend, what it is modelled to spend, and what it has spent."""
+"""What a computation may spend, what it is modelled to spend, and what it has spent."""
 
 import time
 from collections import Counter
@@ -17,7 +17,7 @@ _NANOSECONDS_PER_STEP = 400_000
 
 
 class OutOfBudget(Exception):
-    """The attack was stopped, which says nothing about whether it would have succeeded."""
+    """The computation was stopped, which says nothing about whether it would have succeeded."""
 
 
 @dataclass(frozen=True)
@@ -48,36 +48,26 @@ class RunCost:
 
 @dataclass(frozen=True)
 class Budget:
-    """Limits on one attack: wall time, and the size of its matrices and tables."""
+    """Limits on one attack or solver: wall time, and the size of its matrices and tables."""
 
     seconds: float = 300
     memory_bytes: int = 4 * 2**30
 
     def __post_init__(self) -> None:
-        for name, what, most in (
-            (
-                "seconds",
-                f"the time budget must be above 0 and at most {MAX_SECONDS:,} s",
-                MAX_SECONDS,
-            ),
-            (
-                "memory_bytes",
-                "the memory budget must be above 0 and at most 16 TiB",
-                MAX_MEMORY_BYTES,
-            ),
+        for what, value, most, limit in (
+            ("time", self.seconds, MAX_SECONDS, f"{MAX_SECONDS:,} s"),
+            ("memory", self.memory_bytes, MAX_MEMORY_BYTES, "16 TiB"),
         ):
-            value = getattr(self, name)
-            if (
-                isinstance(value, bool)
-                or not isinstance(value, Real)
-                or not 0 < float(value) <= most
-            ):
-                raise InputError(f"{what}, not {shorten(value)}")
+            is_number = isinstance(value, Real) and not isinstance(value, bool)
+            if not is_number or not 0 < value <= most:
+                raise InputError(
+                    f"the {what} budget must be above 0 and at most {limit}, not {shorten(value)}"
+                )
         object.__setattr__(self, "seconds", float(self.seconds))
         object.__setattr__(self, "memory_bytes", int(self.memory_bytes))
 
-    def objection(self, cost: RunCost) -> str | None:
-        """Say which limit a modelled cost is past, if any."""
+    def exceeded_by(self, cost: RunCost) -> str | None:
+        """Say which limit a modelled cost exceeds, or return None if it fits."""
         if cost.nanoseconds > self.seconds * 1e9:
             needed = _amount(cost.nanoseconds, 10**9)
             return f"a modelled {needed} s, past the time budget of {self.seconds:g} s"

@@ -88,7 +88,7 @@ def cost(variables: int, equations: int, q: int, guesses: int) -> RunCost:
 
 @cache
 def best_guesses(variables: int, equations: int, q: int, memory_bytes: int) -> int:
-    """The quickest number of guesses here. The estimator's differs, as it pays no set-up."""
+    """The fastest number of guesses for this code, which has a set-up cost for each guess."""
 
     def rank(guesses: int) -> tuple[bool, int]:
         modelled = cost(variables, equations, q, guesses)

@@ -130,7 +130,7 @@ class Algebra:
         terms: NDArray[np.int32],
         coefficients: Elements,
     ) -> None:
-        """Run gf_substitute, which says what the arguments are. It counts no work."""
+        """Call gf_substitute of elimination.c. The caller counts its multiplications."""
         weight = terms.shape[1]
         offsets = np.empty(weight, np.uintp)
         self._kernels.gf_substitute(

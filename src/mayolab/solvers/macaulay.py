@@ -73,7 +73,7 @@ def kernel(algebra: Algebra, forms: Elements, degree: int, exterior: bool = Fals
     purpose = f"the Macaulay matrix of degree {degree}"
     algebra.meter.reserve(cost(variables, count, degree, exterior).memory_bytes, purpose)
     matrix = _Matrix(algebra, forms, degree, exterior)
-    # Barely enough rows nearly settle the kernel, and the others then act on few columns.
+    # A nearly square part leaves a small kernel, so the other rows are cheap to impose.
     enough = len(matrix.layout.standard) + _SPARE_ROWS
     first, later = matrix.layout.others[:enough], matrix.layout.others[enough:]
     basis = algebra.kernel(matrix.times(first, None))
@@ -102,13 +102,13 @@ def cost(variables: int, equations: int, degree: int, exterior: bool = False) ->
     rows = equations * multipliers
     sparse = (columns * padded(standard) + rows * padded(1)) * (quadratic - equations + 1)
     memory = 3 * standard**2 + 2 * _STRIP * columns + 4 * quadratic * multipliers + 128 * rows
-    # Sparse products wait for memory, and small eliminations for their pivots.
+    # Memory access doubles the price of a sparse product, and each pivot has a fixed cost.
     return RunCost.of(2 * sparse + standard**3 // 2 + 300 * standard**2, memory)
 
 
 @dataclass(frozen=True)
 class _Layout:
-    """What depends on the leading monomials alone, and so is shared by all guesses."""
+    """The positions of the entries. They depend only on the leading monomials."""
 
     columns: int
     products: NDArray[np.int32]

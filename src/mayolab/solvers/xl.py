@@ -56,7 +56,7 @@ class XlRun:
     def _holds_only_solutions(self, degree: int) -> bool:
         kernel = self.kernel(degree)
         lower = macaulay.times_variable(self._forms.shape[1], degree)[:-1, -1]
-        # Unless the monomials of lower degree determine a kernel vector, reading it is a search.
+        # If the lower monomials do not determine a kernel vector, reading would be exhaustive.
         if len(self._algebra.echelon(kernel[:, lower]).pivots) < len(kernel):
             return False
         return len(list(self._read(degree))) == len(kernel)
