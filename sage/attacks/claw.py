@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from mayolab.attacks import predictions
 from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings, allowed_values
-from mayolab.params import MayoParameters, ParameterSet
+from mayolab.params import ParameterSet
 from mayolab.solvers.budget import Budget, RunCost
 from mayolab.solvers.forms import evaluate, polar, restrict, zeros_among
 from mayolab.solvers.linear import Algebra, Elements
@@ -85,7 +85,7 @@ class _Targets:
     def _hashed(self, run: Run) -> Iterator[_Words]:
         params, total = run.params, run.settings["hashes"]
         prefix = run.message
-        if isinstance(params, MayoParameters):
+        if params.digest_bytes:
             prefix = hashlib.shake_256(prefix).digest(params.digest_bytes)
         absorbed = hashlib.shake_256(prefix)
         mask = np.uint64(256 ** min(8, params.vector_bytes(params.m)) - 1)

@@ -19,7 +19,7 @@ import numpy as np
 from mayolab._errors import InputError
 from mayolab.attacks import predictions
 from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings, allowed_values, quickest
-from mayolab.params import MayoParameters, ParameterSet
+from mayolab.params import ParameterSet
 from mayolab.solvers import hybrid
 from mayolab.solvers.budget import Budget, RunCost
 from mayolab.solvers.forms import affine_slice, polar, polar_rows, restrict
@@ -55,7 +55,7 @@ def _signature(run: Run, solution: Solution, space: Elements, salt: bytes) -> by
 
 def _plan_hashimoto(params: ParameterSet, settings: Settings, budget: Budget) -> Plan:
     m, q = params.m, params.q
-    has_linear_term = isinstance(params, MayoParameters) and params.revision.linear_term
+    has_linear_term = params.revision.linear_term
 
     def guesses_for(variables: int, equations: int) -> int:
         return hybrid.best_guesses(variables, equations, q, budget.memory_bytes)
@@ -152,7 +152,8 @@ def _solve_reduced(run: Run, system: Elements, a: int, l: int) -> Iterator[Solut
 
 HASHIMOTO = RunnableAttack(
     "direct",
-    "direct",
+    # Some documents count a simpler reduction under the name "direct".
+    lambda params: "direct" if params.revision.counts.direct == "hashimoto" else "hashimoto",
     _plan_hashimoto,
     _run_hashimoto,
     {

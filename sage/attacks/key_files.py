@@ -19,7 +19,7 @@ def read_public_key(path: Path, params: ParameterSet) -> bytes:
     """A key in the set's own format, or an expanded one."""
     sizes = params.sizes
     others = {sizes.secret_key: "a secret key", sizes.signature: "a signature"}
-    if params.scheme == "uov":
+    if "keys" in params.own_options:
         others[sizes.compact_public_key] = "a compressed key, whose set has keys=pkc"
     lengths = sizes.public_key, sizes.expanded_public_key
     return _read(path, f"a public key of {params.name}", lengths, others)

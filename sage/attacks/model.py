@@ -68,12 +68,14 @@ class RunnableAttack:
     """
 
     name: str
-    estimator: str | None
+    estimator: str | Callable[[ParameterSet], str] | None
     plan: Callable[[ParameterSet, Settings, Budget], Plan]
     run: Callable[[Run], Elements | bytes]
     toy_sets: Mapping[str, str]
     options: tuple[str, ...] = ()
     solves_systems: bool = False
+    runs_below_threshold: bool = False  # If a user fixes its settings.
+    second_set: Callable[[ParameterSet], ParameterSet] | None = None  # Signs with the same seed.
 
 
 def allowed_values(settings: Settings, name: str, possible: range) -> range:

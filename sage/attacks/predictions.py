@@ -94,9 +94,11 @@ def hashimoto(params: ParameterSet, a: int, l: int, guesses: tuple[int, int, int
 
 
 def claw_pairs(params: ParameterSet) -> int:
-    """The product of the two lists' lengths. Only MAYO's round 2 counts on scalar multiples."""
+    """The product of the two lists' lengths. Only some documents count scalar multiples."""
+    revision = params.revision
+    counts_scalars = revision.counts.claw == "up-to-scalars" and not revision.linear_term
     targets: int = params.q**params.m
-    return targets // (params.q - 1) if (params.scheme, params.round) == ("mayo", 2) else targets
+    return targets // (params.q - 1) if counts_scalars else targets
 
 
 def _xl_multiplications(variables: int, equations: int, q: int, guesses: int) -> int:

@@ -7,7 +7,6 @@ import numpy as np
 
 from mayolab._backends import signer
 from mayolab._errors import InputError, shorten, unknown, whole_number
-from mayolab.attacks import seed_reuse
 from mayolab.attacks.challenge import Challenge, derived_bytes, make_challenge
 from mayolab.attacks.model import AttackFailed, Plan, Run, RunnableAttack, Settings
 from mayolab.attacks.outcome import Outcome
@@ -65,14 +64,11 @@ def prepare(
 
 
 def _estimate(attack: RunnableAttack, params: ParameterSet, settings: Settings) -> Estimate | None:
-    name = attack.estimator
-    if name is None:
+    if attack.estimator is None:
         return None
-    if attack.name == "direct" and (params.scheme == "uov" or params.round == 1):
-        name = "hashimoto"  # Their own documents count simpler reductions.
+    name = attack.estimator if isinstance(attack.estimator, str) else attack.estimator(params)
     estimate = estimate_attack(name, params, quantum=False)
-    # A user who fixes the wedge's dimension may look below its threshold.
-    if estimate.not_applicable and not (name == "wedge" and settings):
+    if estimate.not_applicable and not (attack.runs_below_threshold and settings):
         raise InputError(
             f"{attack.name} does not apply to {params.name}: {estimate.not_applicable}"
         )
@@ -174,11 +170,13 @@ def _challenge(
     public_key: bytes | None,
     signatures: tuple[bytes, ...],
 ) -> Challenge:
-    reuses_seed, sizes = attack.name == seed_reuse.ATTACK.name, params.sizes
+    reuses_seed, sizes = attack.second_set is not None, params.sizes
     if signatures and (public_key is None or not reuses_seed):
         raise InputError("signatures are for seed-reuse alone, together with a public key")
     if public_key is None:
-        return make_challenge(params, seed, seed_reuse.twin(params) if reuses_seed else None)
+        return make_challenge(
+            params, seed, attack.second_set(params) if attack.second_set else None
+        )
     if reuses_seed and len(signatures) != 2:
         raise InputError(f"seed-reuse needs two signatures beside the key, not {len(signatures)}")
     _require_bytes(params, "public key", public_key, sizes.public_key, sizes.expanded_public_key)

@@ -5,31 +5,31 @@ round, the coefficient encoding or the number of AES rounds. Two such signatures
 oil vectors, unless one signer needed more attempts than the other.
 """
 
-from dataclasses import replace
+from contextlib import suppress
 
 from mayolab._errors import InputError
 from mayolab.attacks.completion import complete
 from mayolab.attacks.model import AttackFailed, Plan, Run, RunnableAttack, Settings
-from mayolab.params import MayoParameters, ParameterSet, UovParameters
+from mayolab.params import ParameterSet
+from mayolab.params.revisions import DEFAULT_LABEL
 from mayolab.solvers.budget import Budget, RunCost
 from mayolab.solvers.linear import Elements
 
 
 def twin(params: ParameterSet) -> ParameterSet:
     """Another set under which the same seed gives the same oil space but other signatures."""
-    if isinstance(params, UovParameters):
-        return replace(params, aes_rounds=4 if params.aes_rounds == 10 else 10, official_name=None)
-    assert isinstance(params, MayoParameters)
-    if params.revision.linear_term or params.revision.bitsliced:
-        return replace(params, round=2, official_name=None)
-    for round_number in (3, 1):
-        other = replace(params, round=round_number, nibble_sliced=False, official_name=None)
-        try:
+    others = [other for other in params.variants() if _signing(other) != _signing(params)]
+    # The default revision comes first, and then the newest.
+    for other in sorted(others, key=lambda o: (o.revision.label != DEFAULT_LABEL, -o.round)):
+        with suppress(InputError):
             other.require_signable()
-        except InputError:
-            continue
-        return other
+            if getattr(other, "keys", None) == getattr(params, "keys", None):
+                return other
     raise InputError(f"seed-reuse needs a second round, and no other can sign with {params.name}")
+
+
+def _signing(params: ParameterSet) -> tuple[object, ...]:
+    return params.revision.bitsliced, params.revision.linear_term, params.aes_rounds
 
 
 def _plan(params: ParameterSet, _settings: Settings, _budget: Budget) -> Plan:
@@ -62,4 +62,5 @@ ATTACK = RunnableAttack(
     _plan,
     _run,
     {"mayo-tiny": "n=22,m=16,o=6,k=5", "uov-tiny": "n=20,m=8,q=256"},
+    second_set=twin,
 )

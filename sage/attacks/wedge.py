@@ -56,4 +56,5 @@ ATTACK = RunnableAttack(
         "uov-small": "n=22,m=10,q=256",
     },
     options=("a",),
+    runs_below_threshold=True,
 )

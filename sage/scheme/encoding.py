@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mayolab.params import MayoParameters, ParameterSet
+from mayolab.params import ParameterSet
 from mayolab.scheme.sagemath import Matrix, Vector, finite_field, sage
 
 _LOW_NIBBLE = bytes(byte & 15 for byte in range(256))
@@ -51,9 +51,8 @@ def encode_matrices(
         numbers = bytearray().join(
             numbers[m * (i * columns + i) : m * (i + 1) * columns] for i in range(rows)
         )
-    return (
-        _bitslice(m, bytes(numbers)) if _is_bitsliced(params) else _pack(params.q, bytes(numbers))
-    )
+    data = bytes(numbers)
+    return _bitslice(m, data) if params.revision.bitsliced else _pack(params.q, data)
 
 
 def decode_matrices(
@@ -61,15 +60,11 @@ def decode_matrices(
 ) -> list[Matrix]:
     """The inverse of `encode_matrices`."""
     m = params.m
-    numbers = _unbitslice(m, data) if _is_bitsliced(params) else _unpack(params.q, data)
+    numbers = _unbitslice(m, data) if params.revision.bitsliced else _unpack(params.q, data)
     if triangular:
         stored_rows = split(numbers, *(m * (columns - i) for i in range(rows - 1)))
         numbers = b"".join(row.rjust(m * columns, b"\0") for row in stored_rows)
     return [_matrix(params.q, rows, columns, numbers[a::m]) for a in range(m)]
-
-
-def _is_bitsliced(params: ParameterSet) -> bool:
-    return isinstance(params, MayoParameters) and params.revision.bitsliced
 
 
 # Below, "numbers" are field elements at one byte each: bit i is the coefficient of x^i.

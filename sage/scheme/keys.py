@@ -4,7 +4,7 @@ UOV's keys are made in the same way. It differs in the order of O's entries, and
 rounds of AES.
 """
 
-from mayolab.params import ParameterSet, UovParameters
+from mayolab.params import ParameterSet
 from mayolab.params.sets import PUBLIC_SEED_BYTES
 from mayolab.scheme.encoding import decode_matrices, decode_matrix, encode_matrices, split
 from mayolab.scheme.oil import compute_L, compute_P3
@@ -44,13 +44,12 @@ def expand_seed_sk(params: ParameterSet, seed_sk: bytes) -> tuple[bytes, bytes]:
 
 def expand_seed_pk(params: ParameterSet, seed_pk: bytes) -> bytes:
     """Return the encoding of P1 and P2."""
-    rounds = params.aes_rounds if isinstance(params, UovParameters) else 10
-    return aes_128_ctr(seed_pk, params.p1_bytes + params.p2_bytes, rounds=rounds)
+    return aes_128_ctr(seed_pk, params.p1_bytes + params.p2_bytes, rounds=params.aes_rounds)
 
 
 def decode_O(params: ParameterSet, data: bytes) -> Matrix:
     """Decode the v x o matrix O, which MAYO stores by rows and UOV by columns."""
-    if isinstance(params, UovParameters):
+    if params.oil_by_columns:
         return decode_matrix(params, params.o, params.v, data).transpose()
     return decode_matrix(params, params.v, params.o, data)
 
