@@ -20,7 +20,7 @@ from mayolab.cli import main
 
 SUBPACKAGES = "params estimators search kat hardware reproduce experiments scheme attacks"
 PACKAGES = ["mayolab", *(f"mayolab.{name}" for name in SUBPACKAGES.split())]
-TOY = "n=10,m=6,o=3,k=3"
+TOY = "n=10,m=6,o=3,k=2"  # With ko = m, the edge vectors soon find their retries.
 # Release 0.1.0 took these through **options.
 SEARCH_OPTIONS = {
     **{"bits": None, "scheme": "mayo", "round": "2", "q": None, "rules": "current", "margin": 0},
