@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from mayolab import InputError
-from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Output
+from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Writable
 from mayolab.c_bridge.arm.profile import profile_arm
 from mayolab.c_bridge.arm.program import load_program
 from mayolab.c_bridge.targets import CORTEX_M4
@@ -38,12 +38,12 @@ def run_peer(params, path):
     name = next((name for _, name in program.functions if name.endswith("crypto_sign")), None)
     if program.core != CORTEX_M4 or name is None:
         raise InputError(f"{path} is not a Cortex-M4 program with crypto_sign")
-    keygen = machine.call(f"{name}_keypair", Output(sizes.public_key), Output(sizes.secret_key))
+    keygen = machine.call(f"{name}_keypair", Writable(sizes.public_key), Writable(sizes.secret_key))
     public_key, secret_key = keygen.outputs
     size = len(MESSAGE) + sizes.signature
-    sign = machine.call(name, Output(size), Output(4), MESSAGE, len(MESSAGE), secret_key)
+    sign = machine.call(name, Writable(size), Writable(4), MESSAGE, len(MESSAGE), secret_key)
     signed = sign.outputs[0]
-    verify = machine.call(f"{name}_open", Output(size), Output(4), signed, size, public_key)
+    verify = machine.call(f"{name}_open", Writable(size), Writable(4), signed, size, public_key)
     if keygen.status or sign.status or verify.status:
         sys.exit(f"{path} does not verify its own signature")
     return keygen, sign, verify

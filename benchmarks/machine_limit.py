@@ -50,7 +50,7 @@ def main():
     run = run_benchmark(sets, list(rates), operations=("keygen", "sign", "verify"), seconds=0.3)
     for timed in run.measurements:
         params, (aes_rate, product_rate) = timed.params, rates[timed.backend]
-        if params.scheme != "mayo":
+        if not params.is_whipped:
             sys.exit("the floor is modelled for MAYO only")
         floor = (params.p1_bytes + params.p2_bytes) / aes_rate
         floor += multiply_adds(params, timed.operation) / product_rate

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from mayolab import InputError
 from mayolab.c_bridge.arm.build import build_program
-from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Output
+from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Writable
 from mayolab.c_bridge.arm.program import load_program
 from mayolab.c_bridge.arm.signer import EmulatedSigner
 from mayolab.c_bridge.targets import TARGETS
@@ -52,9 +52,11 @@ def run_peer(params, path):
             raise InputError(f"{path} lacks NIST's {suffix} call")
         return machine.call(prefix + suffix, *arguments)
 
-    keygen = call("keypair", Output(sizes.public_key), Output(sizes.secret_key))
+    keygen = call("keypair", Writable(sizes.public_key), Writable(sizes.secret_key))
     public_key, secret_key = keygen.outputs
-    sign = call("signature", Output(sizes.signature), Output(8), MESSAGE, len(MESSAGE), secret_key)
+    sign = call(
+        "signature", Writable(sizes.signature), Writable(8), MESSAGE, len(MESSAGE), secret_key
+    )
     signature = sign.outputs[0]
     verify = call("verify", signature, len(signature), MESSAGE, len(MESSAGE), public_key)
     if keygen.status or sign.status or verify.status:

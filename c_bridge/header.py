@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mayolab._errors import InputError, unknown
 from mayolab.c_bridge.targets import TARGETS, Target
-from mayolab.params import MayoParameters, ParameterSet, UovParameters
+from mayolab.params import ParameterSet
 from mayolab.params.polynomial import reduction_tail
 from mayolab.params.sets import PUBLIC_SEED_BYTES
 
@@ -24,10 +24,11 @@ def key_format(params: ParameterSet) -> int:
 def params_header(params: ParameterSet, target: Target, arithmetic: str = "nibble") -> str:
     """Return params.h. It holds numbers and the target's header name, and no text of a user's."""
     params.require_signable()
-    scheme = _scheme_constants(params)
     if arithmetic not in ARITHMETICS:
         raise unknown("arithmetic", arithmetic, ARITHMETICS)
-    if arithmetic == "bitsliced" and not (target.bitsliced_arithmetic and scheme["BITSLICED_KEYS"]):
+    if arithmetic == "bitsliced" and not (
+        target.bitsliced_arithmetic and params.revision.bitsliced
+    ):
         able = ", ".join(name for name, each in TARGETS.items() if each.bitsliced_arithmetic)
         raise InputError(
             "bitsliced arithmetic needs round 1's bitsliced keys, as in MAYO1-r1, "
@@ -38,7 +39,12 @@ def params_header(params: ParameterSet, target: Target, arithmetic: str = "nibbl
         "BITSLICED_ARITHMETIC": int(arithmetic == "bitsliced"),
         **{f"PARAM_{name.upper()}": getattr(params, name) for name in "nmok"},
         "FIELD_BITS": params.q.bit_length() - 1,
-        **scheme,
+        "PARAM_EXPONENTS": _braced(map(_braced, params.whipping_exponents)),
+        "PARAM_TAIL": _braced(reduction_tail(params) if params.is_whipped else [0]),
+        "BITSLICED_KEYS": int(params.revision.bitsliced),
+        "LINEAR_TERM": int(params.revision.linear_term),
+        "AES_ROUNDS": params.aes_rounds,
+        "DIGEST_BYTES": params.digest_bytes,
         "SEED_BYTES": params.seed_bytes,
         "PUBLIC_SEED_BYTES": PUBLIC_SEED_BYTES,
         "SALT_BYTES": params.salt_bytes,
@@ -54,26 +60,6 @@ def params_header(params: ParameterSet, target: Target, arithmetic: str = "nibbl
     lines = ["/* Written by mayolab. */", "#ifndef MAYOLAB_PARAMS_H", "#define MAYOLAB_PARAMS_H"]
     lines += [f"#define {name} {value}" for name, value in constants.items()]
     return "\n".join([*lines, "#endif", ""])
-
-
-def _scheme_constants(params: ParameterSet) -> dict[str, object]:
-    if isinstance(params, MayoParameters):
-        return {
-            "PARAM_EXPONENTS": _braced(map(_braced, params.whipping_exponents)),
-            "PARAM_TAIL": _braced(reduction_tail(params)),
-            "BITSLICED_KEYS": int(params.revision.bitsliced),
-            "LINEAR_TERM": int(params.revision.linear_term),
-            "AES_ROUNDS": 10,
-            "DIGEST_BYTES": params.digest_bytes,
-        }
-    assert isinstance(params, UovParameters)
-    return {
-        "PARAM_EXPONENTS": "{{0}}",
-        "PARAM_TAIL": "{0}",
-        "BITSLICED_KEYS": 0,
-        "LINEAR_TERM": 0,
-        "AES_ROUNDS": params.aes_rounds,
-    }
 
 
 def _braced(values: Iterable[object]) -> str:

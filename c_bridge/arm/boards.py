@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Board(NamedTuple):
-    """`ram_kib` is the RAM that lies in one piece, since the workspace must."""
+    """`ram_kib` counts contiguous RAM only, since the workspace is one block."""
 
     name: str
     ram_kib: int

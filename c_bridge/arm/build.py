@@ -37,7 +37,7 @@ def build_program(
 
 
 def workspace_bytes(params: ParameterSet, target: Target) -> int:
-    """What a build would ask for, found without compiling its kernels."""
+    """The size of a build's workspace, found quickly by compiling that one function."""
     elf = _build(params, target, "workspace.h", EXPORTS[:1], True, ())
     return Machine(load_program(elf)).call(EXPORTS[0]).register
 

@@ -119,7 +119,7 @@ def _decode(code: bytes) -> _Instruction:
 
     size = len(code)
     if size == 2 and code[1] == 0xBF and code[0] & 0x0F:
-        # Kept from the disassembler, which would put a condition on what it reads next.
+        # The disassembler must not see an IT: it would put that condition on later instructions.
         return _Instruction(_Kind.IF_THEN, size)
     decoded = next(_disassembler().disasm(code, 0), None)
     if decoded is None:

@@ -27,18 +27,18 @@ class EmulationError(RuntimeError):
 
 
 @dataclass(frozen=True)
-class Output:
+class Writable:
     """An argument that points to `size` bytes, which are not zero, for the function to write."""
 
     size: int
 
 
-Argument = int | bytes | Output
+Argument = int | bytes | Writable
 
 
 @dataclass(frozen=True)
 class Call:
-    """`outputs` has the contents of each Output argument, in order."""
+    """`outputs` has the contents of each Writable argument, in order."""
 
     register: int
     outputs: tuple[bytes, ...]
@@ -84,11 +84,11 @@ class Machine:
             outputs = []
             pointed_to = (a for a in arguments if not isinstance(a, int))
             for argument, (_, address, end) in zip(pointed_to, buffers, strict=True):
-                size = argument.size if isinstance(argument, Output) else len(argument)
+                size = argument.size if isinstance(argument, Writable) else len(argument)
                 content = bytes(self._engine.mem_read(address, end - address))
                 if content[size:].strip(_PAINT):
                     raise EmulationError(f"{function} wrote past a buffer of {size} bytes")
-                if isinstance(argument, Output):
+                if isinstance(argument, Writable):
                     outputs.append(content[:size])
             return Call(register, tuple(outputs), stack_bytes, trace)
         finally:
@@ -117,8 +117,8 @@ class Machine:
         self._engine.mem_map(_RETURN_ADDRESS, _PAGE, code_access)
         self._engine.mem_map(_STACK_TOP - self._stack_bytes, self._stack_bytes, self._data_access)
 
-    def _place(self, argument: bytes | Output, buffers: list[tuple[int, int, int]]) -> int:
-        content = _PAINT * argument.size if isinstance(argument, Output) else argument
+    def _place(self, argument: bytes | Writable, buffers: list[tuple[int, int, int]]) -> int:
+        content = _PAINT * argument.size if isinstance(argument, Writable) else argument
         padded = _round_up(max(len(content), 1), _BUFFER_ALIGNMENT)
         start = buffers[-1][2] + _PAGE if buffers else _BUFFERS_START
         end = start + _round_up(padded, _PAGE)

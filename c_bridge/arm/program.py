@@ -17,7 +17,7 @@ _WRITABLE, _ALLOCATED = 1, 2
 
 
 @dataclass(frozen=True)
-class Section:
+class ElfSection:
     address: int
     size: int
     content: bytes  # Empty for a section that starts as zeros.
@@ -29,7 +29,7 @@ class Program:
     """`symbols` holds addresses; `functions` lists (address, name) in rising order."""
 
     core: Core
-    sections: tuple[Section, ...]
+    sections: tuple[ElfSection, ...]
     symbols: dict[str, int]
     functions: tuple[tuple[int, str], ...]
 
@@ -71,7 +71,7 @@ def load_program(path: Path) -> Program:
         if core is None or elf["e_type"] != "ET_EXEC" or table is None:
             raise InputError(f"{path} is not a statically linked Arm program with symbols")
         sections = tuple(
-            Section(
+            ElfSection(
                 section["sh_addr"],
                 section["sh_size"],
                 b"" if section["sh_type"] == "SHT_NOBITS" else section.data(),

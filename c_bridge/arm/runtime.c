@@ -16,7 +16,7 @@ typedef uint32_t word __attribute__((aligned(1), may_alias));
 #endif
 #define WORD sizeof(word)
 
-/* The emulator watches for calls of this function, and books what follows to `phase`. */
+/* The emulator watches for calls of this function, and charges what follows to `phase`. */
 __attribute__((weak, noinline)) void mayolab_phase(int phase) {
     __asm__ volatile("" ::"r"(phase));
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 from mayolab._errors import InputError, SigningError
 from mayolab._signer import Signer
 from mayolab.c_bridge.arm.build import build_program
-from mayolab.c_bridge.arm.emulator import Argument, Call, Machine, Output
+from mayolab.c_bridge.arm.emulator import Argument, Call, Machine, Writable
 from mayolab.c_bridge.arm.program import load_program
 from mayolab.c_bridge.header import EXPANDED_PK, EXPANDED_SK, key_format
 from mayolab.c_bridge.targets import Target
@@ -32,7 +32,7 @@ def require_emulable(params: ParameterSet) -> None:
 class EmulatedSigner(Signer):
     """`last_call` describes the latest operation: its stack, and its trace if `traced`.
 
-    `elf` is a build to run in place of the standard one. Threads take turns.
+    `elf` is a build to run in place of the standard one. Calls from several threads are serialised.
     """
 
     last_call: Call
@@ -44,33 +44,33 @@ class EmulatedSigner(Signer):
         require_emulable(params)
         self.program = load_program(elf or build_program(params, target))
         self._machine = Machine(self.program, traced)
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self.workspace_bytes = self._machine.call("mayolab_workspace_bytes").register
 
     def _call(self, name: str, *arguments: Argument) -> Call:
-        with self._turn:
-            call = self._machine.call(f"mayolab_{name}", *arguments, Output(self.workspace_bytes))
+        with self._lock:
+            call = self._machine.call(f"mayolab_{name}", *arguments, Writable(self.workspace_bytes))
             self.last_call = call
         return call
 
     def _keygen(self, seed: bytes) -> tuple[bytes, bytes]:
         sizes = self.params.sizes
-        keys = Output(sizes.public_key), Output(sizes.secret_key)
+        keys = Writable(sizes.public_key), Writable(sizes.secret_key)
         public_key, secret_key, _ = self._call(
             "keygen", *keys, seed, key_format(self.params)
         ).outputs
         return public_key, secret_key
 
     def _expand_secret_key(self, seed: bytes) -> bytes:
-        expanded = Output(self.params.sizes.expanded_secret_key)
+        expanded = Writable(self.params.sizes.expanded_secret_key)
         return self._call("expand_sk", expanded, seed).outputs[0]
 
     def _expand_public_key(self, compact_key: bytes) -> bytes:
-        expanded = Output(self.params.sizes.expanded_public_key)
+        expanded = Writable(self.params.sizes.expanded_public_key)
         return self._call("expand_pk", expanded, compact_key).outputs[0]
 
     def _sign(self, key: bytes, message: bytes, randomness: bytes, expanded: bool) -> bytes:
-        signature, flags = Output(self.params.sizes.signature), EXPANDED_SK * expanded
+        signature, flags = Writable(self.params.sizes.signature), EXPANDED_SK * expanded
         call = self._call("sign", signature, message, len(message), key, randomness, flags)
         if call.status:
             raise SigningError(f"signing failed in all {SIGNING_ATTEMPTS} attempts")

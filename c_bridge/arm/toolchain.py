@@ -12,7 +12,7 @@ from mayolab.c_bridge.build import run_compiler
 from mayolab.c_bridge.targets import Core
 
 HERE = Path(__file__).resolve().parent
-# These shape every program, so a build cache must treat them as sources.
+# These go into every program, so a build cache must treat them as sources.
 SUPPORT_FILES = tuple(
     HERE / n for n in ("toolchain.py", "runtime.c", "program.ld", "include/string.h")
 )

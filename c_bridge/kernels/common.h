@@ -21,6 +21,11 @@ enum { N = PARAM_N, M = PARAM_M, O = PARAM_O, K = PARAM_K, V = N - O };
 /* An m-vector holds the m equations' coefficients of one monomial. */
 #define MVEC_BYTES PACKED_BYTES(PARAM_M)
 #define SIGNING_ATTEMPTS 256
+#define UNKNOWNS (K * O)
+#define MAX_EXPONENT (K * (K + 1) / 2 - 1)
+
+static const uint16_t WHIPPING_EXPONENTS[K][K] = PARAM_EXPONENTS;
+static const uint8_t F_TAIL[] = PARAM_TAIL; /* f(z) = z^m + this, constant first */
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define KERNEL static __attribute__((noinline, unused))

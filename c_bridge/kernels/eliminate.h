@@ -6,7 +6,6 @@
 #ifndef MAYOLAB_ELIMINATE_H
 #define MAYOLAB_ELIMINATE_H
 
-#define UNKNOWNS (K * O)
 #define COLUMN_VECS VECS(M)
 #define WORD_BITS (8 * sizeof(size_t))
 #define ROW_WORDS DIV_UP(LANES(M), WORD_BITS)

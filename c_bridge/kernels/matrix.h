@@ -4,7 +4,7 @@
 
 #include UNIT_MULTIPLY
 
-/* Bytes for a row of m-vectors with room for what `multiply` spoils after it. */
+/* Bytes for a row of m-vectors with room for what `multiply` overwrites after it. */
 #define ROW_BYTES(mvecs) LANES((mvecs) * MVEC_BYTES + VEC_BYTES)
 #define PADDED_ROWS(rows) ROUND_UP(rows, STEP_ROWS)
 #define PADDED_OUTPUTS(outputs) ROUND_UP(outputs, MULTIPLIER_OUTPUTS)
@@ -57,13 +57,13 @@ INLINE panel read_triangle(const source *matrix, size_t first, size_t order, uin
     return read;
 }
 
-/* Row r of a panel of P1, stood on end: multiplying it gives row r of P1 times the vectors. */
+/* Row r of a panel of P1 as a column: multiplying it gives row r of P1 times the vectors. */
 INLINE panel row_as_column(panel rows, size_t r) {
     const uint8_t *row = rows.data + (triangle_offset(V, r) - triangle_offset(V, rows.first));
     return (panel){row, r, V, MVEC_BYTES, false};
 }
 
-/* out = a + b, or a if b is null. Spoils up to VEC_BYTES after `out`, so go in rising order. */
+/* out = a + b, or a if b is null. Overwrites up to VEC_BYTES after `out`, so go in rising order. */
 INLINE void mvec_sum(uint8_t *out, const uint8_t *a, const uint8_t *b) {
     UNROLL
     for (size_t i = 0; i < MVEC_BYTES; i += VEC_BYTES) {

@@ -75,7 +75,8 @@ INLINE void multiply_block(uint8_t *out, size_t out_stride, size_t count, bool a
 }
 
 /* Adds to the outputs or, without `add`, sets them. `outputs` must be a constant. Up to VEC_BYTES
- * after each output are spoilt, so outputs may lie without gaps only when they are being set. */
+ * after each output are overwritten, so outputs may lie without gaps only when they are being set.
+ */
 INLINE void multiply(uint8_t *out, size_t out_stride, size_t outputs, bool add,
                      const multiplier *scalars, panel rows) {
     const size_t stride = DIV_UP(outputs, MULTIPLIER_OUTPUTS);

@@ -1,5 +1,5 @@
 /* Puts a build together: the target's header, then each unit, unless the target names its own.
- * README.md gives the contract of each. */
+ * contract.h gives the contract of each. */
 #ifndef MAYOLAB_UNITS_H
 #define MAYOLAB_UNITS_H
 
@@ -38,5 +38,7 @@
 #include "source.h"
 #include UNIT_PRODUCTS
 #include UNIT_SYSTEM
+
+#include "contract.h"
 
 #endif

@@ -3,12 +3,8 @@
 #ifndef MAYOLAB_WHIP_H
 #define MAYOLAB_WHIP_H
 
-#define MAX_EXPONENT (K * (K + 1) / 2 - 1)
 #define WIDE_VECS VECS(M + MAX_EXPONENT)
 #define TERM_MARGIN LANES(MAX_EXPONENT)
-
-static const uint16_t WHIPPING_EXPONENTS[K][K] = PARAM_EXPONENTS;
-static const uint8_t F_TAIL[] = PARAM_TAIL; /* f(z) = z^m + this, constant first */
 #define TAIL_LENGTH ((ptrdiff_t)sizeof F_TAIL)
 
 typedef struct {

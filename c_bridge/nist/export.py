@@ -62,7 +62,7 @@ def _fields(params: ParameterSet, target: Target) -> dict[str, object]:
         "secret_key_bytes": params.sizes.secret_key,
         "signature_bytes": params.sizes.signature,
         "key_format": key_format(params),
-        "signature_first": int(params.attach(b"m", b"s") == b"sm"),
+        "signature_first": int(params.signature_first),
         "tools": "CC = arm-none-eabi-gcc\nAR = arm-none-eabi-ar\n" * bare_metal,
         "optimisation": ("-O2" if bare_metal else "-O3") + " -Wall -Wextra",
         "target_flags": " ".join(target.flags if bare_metal else ("-fPIC", *target.flags)),

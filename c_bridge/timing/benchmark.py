@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 
 from mayolab._errors import InputError, unknown
+from mayolab._progress import Progress, quietly
 from mayolab._signer import OPERATIONS
 from mayolab.c_bridge.build import Build, build_library
 from mayolab.c_bridge.foreign.child import Child
@@ -15,7 +16,7 @@ from mayolab.c_bridge.foreign.symbols import LibraryFile
 from mayolab.c_bridge.header import EXPANDED_PK, EXPANDED_SK, key_format, params_header
 from mayolab.c_bridge.signer import NativeSigner
 from mayolab.c_bridge.targets import Target, resolve_target
-from mayolab.c_bridge.timing.harness import Harness, Job, Progress, Spread, kernel_shares
+from mayolab.c_bridge.timing.harness import Harness, Job, Spread, kernel_shares
 from mayolab.c_bridge.timing.peers import (
     PEER_OPERATIONS,
     has_sizes_of,
@@ -89,7 +90,7 @@ class _Variant:
 
 
 @dataclass(frozen=True)
-class _Contest:
+class _Comparison:
     """Everything that is timed on one operation of one set."""
 
     params: ParameterSet
@@ -135,7 +136,7 @@ def run_benchmark(
     operations: Sequence[str] = OPERATIONS,
     by_kernel: bool = False,
     seconds: float = DEFAULT_SECONDS,
-    progress: Progress = iter,
+    progress: Progress = quietly,
 ) -> Benchmark:
     """Time each operation of each build and peer for about `seconds`."""
     if not 0 < seconds <= _MAX_SECONDS:
@@ -151,20 +152,22 @@ def run_benchmark(
     with Child(symbol for file in files for symbol in file.randomness_symbols) as child:
         largest = max((p.sizes.expanded_public_key for p in chosen), default=0)
         candidates = [peer for file in files for peer in _load_peers(child, file, largest)]
-        contests: list[_Contest] = []
+        comparisons: list[_Comparison] = []
         for params in chosen:
             variants = [_build(params, *build, by_kernel) for build in plan[params]]
-            contests += _contests(child, params, variants, candidates, operations)
-        if not contests:
+            comparisons += _comparisons(child, params, variants, candidates, operations)
+        if not comparisons:
             raise InputError("none of the operations applies: these keys are stored expanded")
-        if files and not any(contest.peers for contest in contests):
+        if files and not any(comparison.peers for comparison in comparisons):
             raise InputError(_nothing_to_compare(chosen, operations))
         harness = Harness(child)
         empty_switches = harness.empty_switches()
-        groups = [contest.jobs() for contest in contests]
+        groups = [comparison.jobs() for comparison in comparisons]
         harness.run(groups + [[empty_switches]] * by_kernel, seconds, progress)
-        measurements = [m for contest in contests for m in contest.measurements(empty_switches)]
-    timed = {peer for contest in contests for peer, _ in contest.peers}
+        measurements = [
+            m for comparison in comparisons for m in comparison.measurements(empty_switches)
+        ]
+    timed = {peer for comparison in comparisons for peer, _ in comparison.peers}
     fitting = (peer for peer in candidates if any(has_sizes_of(peer, params) for params in chosen))
     disagreeing = tuple(peer.name for peer in fitting if peer not in timed)
     return Benchmark(
@@ -175,9 +178,10 @@ def run_benchmark(
 def _builds_by_set(
     sets: Sequence[ParameterSet], builds: Sequence[tuple[Target, str]]
 ) -> dict[ParameterSet, list[tuple[Target, str]]]:
-    """Refuses before anything is compiled.
+    """Pair each set with the builds that it allows, before anything is compiled.
 
-    MAYO1-r1 bitsliced can be timed beside MAYO1-r1n, so a set may lack a build that another has.
+    Only MAYO1-r1 can be bitsliced when it is timed beside MAYO1-r1n. A set with no build is
+    refused, and so is a build with no set.
     """
     plan: dict[ParameterSet, list[tuple[Target, str]]] = {params: [] for params in sets}
     refusals = {}
@@ -222,13 +226,13 @@ def _build(params: ParameterSet, target: Target, arithmetic: str, by_kernel: boo
     return _Variant(target, arithmetic, build(), build("-DMAYOLAB_PROFILE") if by_kernel else None)
 
 
-def _contests(
+def _comparisons(
     child: Child,
     params: ParameterSet,
     variants: Sequence[_Variant],
     candidates: Sequence[Implementation],
     operations: Sequence[str],
-) -> Iterator[_Contest]:
+) -> Iterator[_Comparison]:
     signers = [NativeSigner(params, variant.target, variant.arithmetic) for variant in variants]
     work = Workload(child, signers[0])
     for signer in signers:
@@ -246,9 +250,9 @@ def _contests(
                 )
                 for variant in variants
             ]
-            rivals = peers if operation in PEER_OPERATIONS else []
-            yield _Contest(
-                params, operation, ours, [(p, peer_job(p, operation, work)) for p in rivals]
+            compared = peers if operation in PEER_OPERATIONS else []
+            yield _Comparison(
+                params, operation, ours, [(p, peer_job(p, operation, work)) for p in compared]
             )
 
 

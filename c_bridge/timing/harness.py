@@ -6,8 +6,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from mayolab._progress import Progress as Progress
-from mayolab._progress import tracked
+from mayolab._progress import Progress, quietly, tracked
 from mayolab.c_bridge.foreign.child import Child, Output
 from mayolab.c_bridge.targets import PHASES
 
@@ -17,7 +16,7 @@ _ARGUMENTS = 8
 _JOB = struct.Struct("6Q")
 _SAMPLE = struct.Struct(f"{1 + 2 * len(PHASES)}Q")
 _MAX_CALLS_PER_ROUND = 500
-# A longer call fills the caches within a small part of its own time.
+# A longer call needs no warm-up: it fills the caches within a small part of its own time.
 _WARM_UP_BELOW_SECONDS = 0.002
 
 
@@ -70,7 +69,7 @@ class Harness:
         return Job("the phase counter", address, [[]])
 
     def run(
-        self, groups: Sequence[Sequence[Job]], seconds_each: float, progress: Progress = iter
+        self, groups: Sequence[Sequence[Job]], seconds_each: float, progress: Progress = quietly
     ) -> None:
         """Fill in the samples. Every round runs every job, in a new order.
 
@@ -100,7 +99,7 @@ class Harness:
         inputs = self._keep_inputs(job)
         (samples,) = self._round([(job, inputs, 0, 2)], 0)
         seconds = max(1, min(sample[0] for sample in samples)) / self.ticks_per_second
-        # A whole round is one call into the child.
+        # A whole round is one call into the child, so each job lengthens that call's time limit.
         self._child.timeout_seconds += 10 * max(seconds, round_seconds)
         calls = min(max(1, round(round_seconds / seconds)), _MAX_CALLS_PER_ROUND)
         return inputs, 2 * (seconds < _WARM_UP_BELOW_SECONDS), calls

@@ -26,11 +26,11 @@ def read_peers(paths: Iterable[Path]) -> list[LibraryFile]:
     if len(found) > _MAX_LIBRARIES:
         raise InputError(f"one run is limited to {_MAX_LIBRARIES} libraries")
     files = [read_library(path) for path in found.values()]
-    _refuse_namesake_dependencies(files)
+    _refuse_dependencies_of_one_name(files)
     return files
 
 
-def _refuse_namesake_dependencies(files: Sequence[LibraryFile]) -> None:
+def _refuse_dependencies_of_one_name(files: Sequence[LibraryFile]) -> None:
     # A process loads one library of each name, so the second peer would run the first one's code.
     first_seen: dict[str, Path] = {}
     for file in files:

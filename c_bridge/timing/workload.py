@@ -1,4 +1,4 @@
-"""The keys, messages and buffers that every contender for one set is timed on."""
+"""The keys, messages and buffers that every implementation of one set is timed on."""
 
 import hashlib
 from functools import cached_property

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mayolab._errors import InputError
-from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Output
+from mayolab.c_bridge.arm.emulator import EmulationError, Machine, Writable
 from mayolab.c_bridge.arm.program import load_program
 from mayolab.c_bridge.arm.toolchain import cross_compile
 from mayolab.c_bridge.targets import CORES
@@ -77,7 +77,7 @@ def test_the_runtime_copies_moves_and_fills(untraced, data, cuts):
     count = min(cuts[2], len(data) - max(to, source))
     expected = bytearray(data)
     expected[to : to + count] = data[source : source + count]
-    call = untraced.call("shuffle", Output(len(data) + count), data, len(data), to, source, count)
+    call = untraced.call("shuffle", Writable(len(data) + count), data, len(data), to, source, count)
     assert call.outputs == (expected + b"\7" * count,)
 
 
@@ -118,8 +118,8 @@ def test_stack_depth_is_measured_afresh_for_each_call(untraced):
 @pytest.mark.parametrize(("index", "message"), [(10, "wrote past"), (64, "crashed in poke")])
 def test_a_write_past_a_buffer_is_an_error(untraced, index, message):
     with pytest.raises(EmulationError, match=message):
-        untraced.call("poke", Output(10), index)
-    assert untraced.call("poke", Output(10), 9).outputs[0][9] == 0
+        untraced.call("poke", Writable(10), index)
+    assert untraced.call("poke", Writable(10), 9).outputs[0][9] == 0
 
 
 def test_a_stack_overflow_is_an_error(program):

@@ -206,7 +206,7 @@ def gcc_signer(description, target, folder):
     params, elf = portable(description).params, folder / "gcc.elf"
     (folder / "params.h").write_text(params_header(params, TARGETS[target]))
     command = ["arm-none-eabi-gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-DMAYOLAB_PROFILE"]
-    command += ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]
+    command += TARGETS[target].flags
     (folder / "phase.c").write_text('void mayolab_phase(int p) { __asm__ volatile("" ::"r"(p)); }')
     command += [f"-I{folder}", f"-I{KERNELS}", scheme_source(params), folder / "phase.c"]
     subprocess.run([*command, "-nostartfiles", f"-Wl,-e,{EXPORTS[0]}", "-o", elf], check=True)

@@ -44,7 +44,7 @@ SETS = {("mayo", m): random_mayo(m) for m in MAYO_WIDTHS} | {
 
 
 def test_the_sets_have_the_awkward_shapes():
-    mayo = [params for params in SETS.values() if params.scheme == "mayo"]
+    mayo = [params for params in SETS.values() if params.is_whipped]
     assert {params.round for params in mayo} == {1, 2, 3}
     assert {(params.n % 2, params.o % 2) for params in mayo} == {(0, 1), (1, 1)}
     assert any(params.has_spare_nibble for params in mayo)

@@ -7,6 +7,7 @@ from itertools import product
 
 import pytest
 
+from mayolab.c_bridge.targets import TARGETS
 from support.backends import NATIVE
 from support.cdrivers import (
     COMPILERS,
@@ -25,6 +26,13 @@ RETRYING = "n=27,m=18,o=6,k=3"
 TAINTED_SETS = (RETRYING, "MAYO1-r1", "MAYO1-r2", "MAYO2-r3", "UOV-Ip", "UOV-Is")
 MSAN = ("-fsanitize=memory", "-fno-sanitize-memory-param-retval", "-DWITH_MSAN")
 LEAK_STATUS = 77
+# valgrind cannot run these instructions, so targets that use them go under MemorySanitizer.
+MSAN_TARGETS = [t for t in NATIVE if {"avx512f", "gfni", "vaes"} & set(TARGETS[t].features)]
+VALGRIND_TARGETS = [target for target in NATIVE if target not in MSAN_TARGETS]
+MSAN_CASES = cases(
+    [(RETRYING, target, "-O2") for target in MSAN_TARGETS],
+    product(TAINTED_SETS, MSAN_TARGETS, LEVELS),
+)
 
 
 def under_valgrind(description, backend, family, level, *plant, arithmetic="nibble"):
@@ -38,9 +46,9 @@ def under_valgrind(description, backend, family, level, *plant, arithmetic="nibb
     return run(["valgrind", *options, program, *plant])
 
 
-def under_msan(description, level, *plant):
+def under_msan(description, backend, level, *plant):
     require_toolchain("clang", *MSAN)
-    arguments = ("taint.c", description, "avx512", "clang", level, *MSAN)
+    arguments = ("taint.c", description, backend, "clang", level, *MSAN)
     return run([build_driver(*arguments, prelude="taint.h"), *plant])
 
 
@@ -53,7 +61,7 @@ VALGRIND_QUICK = [(RETRYING, "portable", "clang", "-O3"), (RETRYING, "avx2", "gc
 
 @pytest.mark.parametrize(
     ("description", "backend", "family", "level"),
-    cases(VALGRIND_QUICK, product(TAINTED_SETS, ("portable", "avx2"), COMPILERS, LEVELS)),
+    cases(VALGRIND_QUICK, product(TAINTED_SETS, VALGRIND_TARGETS, COMPILERS, LEVELS)),
 )
 def test_valgrind_finds_no_secret_branch_or_address(description, backend, family, level):
     assert_clean(under_valgrind(description, backend, family, level))
@@ -61,7 +69,7 @@ def test_valgrind_finds_no_secret_branch_or_address(description, backend, family
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("backend", "family", "level"), list(product(("portable", "avx2"), COMPILERS, LEVELS))
+    ("backend", "family", "level"), list(product(VALGRIND_TARGETS, COMPILERS, LEVELS))
 )
 def test_valgrind_on_bitsliced_arithmetic(backend, family, level):
     assert_clean(under_valgrind("MAYO1-r1", backend, family, level, arithmetic="bitsliced"))
@@ -70,9 +78,7 @@ def test_valgrind_on_bitsliced_arithmetic(backend, family, level):
 @pytest.mark.parametrize("plant", ["branch", "keygen-index", "sign-index"])
 @pytest.mark.parametrize(
     ("description", "backend", "family", "level"),
-    cases(
-        VALGRIND_QUICK[1:], product((RETRYING, "UOV-Ip"), ("portable", "avx2"), COMPILERS, LEVELS)
-    ),
+    cases(VALGRIND_QUICK[1:], product((RETRYING, "UOV-Ip"), VALGRIND_TARGETS, COMPILERS, LEVELS)),
 )
 def test_valgrind_catches_a_planted_leak(description, backend, family, level, plant):
     result = under_valgrind(description, backend, family, level, plant)
@@ -84,19 +90,15 @@ def test_valgrind_catches_a_planted_leak(description, backend, family, level, pl
         assert "release" in result.stderr.splitlines()[1]
 
 
-@pytest.mark.parametrize(
-    ("description", "level"), cases([(RETRYING, "-O2")], product(TAINTED_SETS, LEVELS))
-)
-def test_msan_finds_no_secret_branch_or_address_in_avx512(description, level):
-    assert_clean(under_msan(description, level))
+@pytest.mark.parametrize(("description", "backend", "level"), MSAN_CASES)
+def test_msan_finds_no_secret_branch_or_address(description, backend, level):
+    assert_clean(under_msan(description, backend, level))
 
 
 @pytest.mark.parametrize("plant", ["branch", "keygen-index", "sign-index"])
-@pytest.mark.parametrize(
-    ("description", "level"), cases([(RETRYING, "-O2")], product(TAINTED_SETS, LEVELS))
-)
-def test_msan_catches_a_planted_leak(description, level, plant):
-    result = under_msan(description, level, plant)
+@pytest.mark.parametrize(("description", "backend", "level"), MSAN_CASES)
+def test_msan_catches_a_planted_leak(description, backend, level, plant):
+    result = under_msan(description, backend, level, plant)
     assert result.returncode != 0
     assert "use-of-uninitialized-value" in result.stderr
     if " in " in result.stderr.splitlines()[1]:  # Names need llvm-symbolizer.

@@ -35,7 +35,11 @@ def test_an_unknown_core_is_refused(core):
 
 @pytest.mark.parametrize(
     ("text", "mistake", "cause"),
-    [("typedef size_t vec;", "typedef size_t vec", "word.h")],
+    [
+        ("typedef size_t vec;", "typedef size_t vec", "word.h"),
+        ("vec_spread(vec a, size_t", "vec_spread(vec a, char", "gives vec_spread another type"),
+        ("#define STEP_ROWS 1", "#define STEP_ROWS 3", "requires PANEL_ROWS % STEP_ROWS"),
+    ],
 )
 def test_a_failed_compile_is_neither_skipped_nor_cached(
     text, mistake, cause, tmp_path, monkeypatch, refusal

@@ -12,7 +12,7 @@ from mayolab.c_bridge.build import find_compiler
 from mayolab.c_bridge.foreign.child import Child
 from mayolab.c_bridge.targets import PHASES
 from mayolab.c_bridge.timing.benchmark import Benchmark, Measurement, PeerTiming
-from mayolab.c_bridge.timing.harness import ROUNDS, Harness, Job, Spread, kernel_shares
+from mayolab.c_bridge.timing.harness import Harness, Job, Spread, kernel_shares
 from mayolab.report.bench import bench_figure, bench_table
 from support.toy_sets import TOY_MAYO, TOY_UOV
 
@@ -27,7 +27,7 @@ def test_every_operation_is_timed_and_described(cli, tmp_path):
     assert [row["operation"] for row in rows] == [*OPERATIONS, "keygen", "sign", "verify"]
     for row in rows:
         assert row["lower_quartile_ticks"] <= row["median_ticks"] <= row["upper_quartile_ticks"]
-        assert row["calls"] >= ROUNDS
+        assert row["calls"] >= 41
         assert row["backend"] != "auto"
         assert row["cpu"]
         assert row["compiler"] == find_compiler().version
@@ -146,15 +146,15 @@ def recorder(tmp_path):
         yield Harness(child), job, lambda: child.read(child.address(library, "calls")).decode()
 
 
-def test_rivals_are_interleaved_and_take_turns_to_go_first(recorder):
+def test_compared_jobs_are_interleaved_and_take_turns_to_go_first(recorder):
     harness, job, calls = recorder
     jobs = [job(letter) for letter in "abxy"]
     harness.run([jobs[:2], jobs[2:]], 1e-12)
-    assert [len(each.samples) for each in jobs] == [ROUNDS] * 4
+    assert [len(each.samples) for each in jobs] == [41] * 4
     # After two calls each to plan, a turn is two warm-up calls and a timed one.
     turns = calls()[8::3]
     assert calls()[8:] == "".join(3 * letter for letter in turns)
-    assert {turns[i : i + 2] for i in range(0, 4 * ROUNDS, 2)} == {"ab", "ba", "xy", "yx"}
+    assert {turns[i : i + 2] for i in range(0, 4 * 41, 2)} == {"ab", "ba", "xy", "yx"}
 
 
 def test_inputs_are_timed_in_their_order(recorder):

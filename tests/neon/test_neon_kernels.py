@@ -1,19 +1,17 @@
 """What is particular to `neon`: its fallback, its tiles, and its instruction counts."""
 
 import struct
-from functools import cache
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mayolab
-from mayolab.c_bridge.arm.build import build_program
-from mayolab.c_bridge.arm.signer import EmulatedSigner
-from mayolab.c_bridge.targets import TARGETS
 from mayolab.kat import compute_digests, published_digests
+from support.arm import needs_arm_tools, traced_signer
 
-pytest.importorskip("unicorn", reason="emulating Arm code needs the arm extra")
+pytestmark = needs_arm_tools
 slow = pytest.mark.slow
 
 # MAYO-C 4b7cd94 with AES instructions, the better of gcc 12 and clang 19, as counted by
@@ -26,11 +24,7 @@ MAYO_C_INSTRUCTIONS = {
 }
 
 
-@cache
-def neon(description, aes_instructions=True):
-    params = mayolab.parameter_set(description)
-    elf = build_program(params, TARGETS["neon"], aes_instructions=aes_instructions)
-    return EmulatedSigner(params, TARGETS["neon"], traced=True, elf=elf)
+neon = partial(traced_signer, target="neon")
 
 
 def quick_or_slow(names, quick):

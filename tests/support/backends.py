@@ -21,7 +21,7 @@ portable = partial(mayolab.signer, backend="portable")
 
 
 def signer_or_skip(description, backend):
-    """Skip only for a missing CPU feature or extra: any other error is a failure."""
+    """Skip only for a missing CPU feature, compiler or extra: any other error is a failure."""
     try:
         return _signer(mayolab.parameter_set(description), backend)
     except MissingDependencyError as error:

@@ -59,7 +59,7 @@ INLINE void multipliers_prepare(multiplier *out, const uint8_t *scalars, size_t 
 
 /* Until multiply_finish, sums[j] has the even elements of outputs j and j + 1, and sums[j + 1] the
  * odd. */
-INLINE void multiply_step(vec *sums, size_t count, const vec *in, const multiplier *scalars,
+INLINE void multiply_step(vec *sums, size_t count, vec *in, const multiplier *scalars,
                           size_t stride) {
     (void)stride;
     vec even = low_nibbles(in[0]), odd = high_nibbles(in[0]);

@@ -64,7 +64,7 @@ INLINE void multipliers_prepare(multiplier *out, const uint8_t *scalars, size_t 
         vec_store((uint8_t *)&out[i], vec_scale(nibbles, vec_broadcast(scalars[i])));
 }
 
-INLINE void multiply_step(vec *sums, size_t count, const vec *in, const multiplier *scalars,
+INLINE void multiply_step(vec *sums, size_t count, vec *in, const multiplier *scalars,
                           size_t stride) {
     (void)stride;
     vec low = low_nibbles(in[0]), high = high_nibbles(in[0]);

@@ -25,7 +25,7 @@ INLINE void multipliers_prepare(multiplier *out, const uint8_t *scalars, size_t 
         out[i] = scalars[i] * 0x01010101u;
 }
 
-INLINE void multiply_step(vec *sums, size_t count, const vec *in, const multiplier *scalars,
+INLINE void multiply_step(vec *sums, size_t count, vec *in, const multiplier *scalars,
                           size_t stride) {
     UNROLL
     for (size_t j = 0; j < count; j++)

@@ -18,7 +18,7 @@ typedef struct {
 void m4_aes_blocks(const uint32_t *table, uint8_t *output, uint8_t *output_end,
                    uint32_t low_counter_byte, shared_rounds shared);
 
-/* One round, less the bytes of `column` from `first_row` on. */
+/* One round, leaving out the input bytes of `column` from `first_row` on. */
 INLINE void aes_partial_round(uint32_t out[4], const uint32_t in[4], const aes_stream *stream,
                               size_t round, size_t column, size_t first_row) {
     UNROLL

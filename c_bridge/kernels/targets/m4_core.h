@@ -9,6 +9,8 @@
 #define UNIT_SYSTEM "targets/m4_system.h"
 #define STACK_WIPE_BYTES 1536
 
+_Static_assert(VEC_BYTES == 4, "the Cortex-M4 targets need a 32-bit Arm compiler");
+
 #define WORD_ELEMENTS (32 / FIELD_BITS)
 #define MVEC_WORDS DIV_UP(MVEC_BYTES, 4)
 #define LAST_WORD_BITS (M * FIELD_BITS - 32 * (MVEC_WORDS - 1))

@@ -5,7 +5,7 @@
 #ifndef MAYOLAB_M4_PRODUCTS_H
 #define MAYOLAB_M4_PRODUCTS_H
 
-#include "m4_russians.h"
+#include "m4rm.h"
 
 #define WHOLE_WORDS (MVEC_BYTES % 4 == 0)
 #define P3_MVECS (O * (O + 1) / 2)
@@ -15,7 +15,7 @@
 #define ACCUMULATES (K == 1 || FIELD_SIZE * K * K * sizeof(mvec) <= TABLE_BUDGET_BYTES)
 
 typedef struct {
-    russians rows;
+    m4rm rows;
     union {
         struct {
             word tables[TABLE_WORDS(O, V)];
@@ -34,7 +34,7 @@ typedef struct {
 } products_scratch;
 
 /* sums += `count` consecutive m-vectors of a matrix, from the one numbered `first` on. */
-KERNEL void add_from(mvec *sums, const source *matrix, size_t first, size_t count, russians *rows) {
+KERNEL void add_from(mvec *sums, const source *matrix, size_t first, size_t count, m4rm *rows) {
     for (size_t run; count > 0; sums += run, first += run, count -= run) {
         run = MIN(count, RUN_COLUMNS(TABLE_BUDGET_BYTES > 0));
         m4_add(sums, source_read(matrix, first * MVEC_BYTES, run * MVEC_BYTES, rows->buffer),
@@ -49,9 +49,9 @@ INLINE void write_without_gaps(uint8_t *out, mvec *mvecs, size_t count) {
         planes_from_nibbles(out, count * MVEC_BYTES);
 }
 
-/* Takes in column r of P1, which is in memory whenever L is wanted. */
+/* Adds the products of column r of P1, which is in memory whenever L is wanted. */
 INLINE void add_p1_column(const source *p1, size_t r, products_scratch *scratch) {
-    russians *rows = &scratch->rows;
+    m4rm *rows = &scratch->rows;
     for (size_t first = 0, count; first <= r; first += count) {
         count = run_length(rows, first, r + 1 - first);
         for (size_t i = 0; i < count; i++) {
@@ -59,7 +59,7 @@ INLINE void add_p1_column(const source *p1, size_t r, products_scratch *scratch)
             copy_bytes(rows->buffer + i * MVEC_BYTES,
                        source_read(p1, offset, MVEC_BYTES, scratch->keys.entry), MVEC_BYTES);
         }
-        russians_add_run(rows, rows->buffer, first, count);
+        m4rm_add_run(rows, rows->buffer, first, count);
     }
 }
 
@@ -77,28 +77,28 @@ INLINE void add_to_upper(uint8_t *upper, const vinegar_part *oil, size_t r, mvec
 KERNEL void products_for_keys(uint8_t *p3, uint8_t *l, const source *p1, const source *p2,
                               const vinegar_part *oil, products_scratch *scratch) {
     PHASE(PRODUCTS);
-    russians *rows = &scratch->rows;
-    russians_start(rows, O, V, scratch->keys.tables);
+    m4rm *rows = &scratch->rows;
+    m4rm_start(rows, O, V, scratch->keys.tables);
     for (size_t c = 0; c < O; c++)
-        russians_set(rows, c, 0, oil[c], V);
-    russians_prepare(rows);
+        m4rm_set(rows, c, 0, oil[c], V);
+    m4rm_prepare(rows);
 
     uint8_t *upper = WHOLE_WORDS ? p3 : (uint8_t *)scratch->keys.p3;
     if (p3)
         zero_bytes(upper, P3_MVECS * sizeof(mvec));
     for (size_t r = 0; r < V; r++) {
-        russians_start_row(rows);
-        russians_add(rows, p1, triangle_offset(V, r), r, V);
-        mvec *f = russians_finish_row(rows);
+        m4rm_start_row(rows);
+        m4rm_add(rows, p1, triangle_offset(V, r), r, V);
+        mvec *f = m4rm_finish_row(rows);
         add_from(f, p2, r * O, O, rows);
         if (p3)
             add_to_upper(upper, oil, r, f);
         if (l) {
             uint8_t *l_row = l + r * O * MVEC_BYTES;
             write_without_gaps(l_row, f, O);
-            russians_start_row(rows);
+            m4rm_start_row(rows);
             add_p1_column(p1, r, scratch);
-            mvec *sum = russians_finish_row(rows);
+            mvec *sum = m4rm_finish_row(rows);
             const source written = source_in_memory(l_row, O * MVEC_BYTES, 0);
             add_from(sum, &written, 0, O, rows);
             write_without_gaps(l_row, sum, O);
@@ -109,12 +109,12 @@ KERNEL void products_for_keys(uint8_t *p3, uint8_t *l, const source *p1, const s
     else if (p3 && KEYS_NEED_CONVERSION)
         planes_from_nibbles(p3, P3_BYTES);
     PHASE(OTHER);
-    russians_wipe(rows);
+    m4rm_wipe(rows);
     wipe(scratch->keys.p3, sizeof scratch->keys.p3); /* Its lanes past m are not public. */
 }
 
 /* From a compact key, V L = V (P1 O + P2) + (O^T P1 V^T)^T, so L is never formed. Round 3's
- * lambda_r joins entry (r, 0) of P1 V^T, from where it reaches both of its places. */
+ * lambda_r is added to entry (r, 0) of P1 V^T, which enters both the square and V L. */
 KERNEL void products_for_signing(uint8_t *square_bytes, uint8_t *oil_row_bytes, const source *p1,
                                  const source *p2_or_l, bool is_l, const source *lambda,
                                  const vinegar_part *vinegar, const vinegar_part *oil,
@@ -122,19 +122,19 @@ KERNEL void products_for_signing(uint8_t *square_bytes, uint8_t *oil_row_bytes, 
     PHASE(PRODUCTS);
     mvec(*square)[K] = (void *)square_bytes, (*oil_rows)[O] = (void *)oil_row_bytes;
     mvec(*oil_side)[K] = scratch->signing.oil_side;
-    russians *rows = &scratch->rows;
-    russians_start(rows, is_l ? K : K + O, V, scratch->signing.tables);
+    m4rm *rows = &scratch->rows;
+    m4rm_start(rows, is_l ? K : K + O, V, scratch->signing.tables);
     for (size_t j = 0; j < rows->vectors; j++)
-        russians_set(rows, j, 0, j < K ? vinegar[j] : oil[j - K], V);
-    russians_prepare(rows);
+        m4rm_set(rows, j, 0, j < K ? vinegar[j] : oil[j - K], V);
+    m4rm_prepare(rows);
     zero_bytes(square, K * sizeof *square);
     zero_bytes(oil_rows, K * sizeof *oil_rows);
     zero_bytes(oil_side, O * sizeof *oil_side);
 
     for (size_t r = 0; r < V; r++) {
-        russians_start_row(rows);
-        russians_add(rows, p1, triangle_offset(V, r), r, V);
-        mvec *by_vinegar = russians_finish_row(rows), *by_oil = by_vinegar + K;
+        m4rm_start_row(rows);
+        m4rm_add(rows, p1, triangle_offset(V, r), r, V);
+        mvec *by_vinegar = m4rm_finish_row(rows), *by_oil = by_vinegar + K;
         if (LINEAR_TERM && is_l) {
             zero_bytes(by_oil, sizeof(mvec));
             add_from(by_oil, lambda, r, 1, rows);
@@ -164,7 +164,7 @@ KERNEL void products_for_signing(uint8_t *square_bytes, uint8_t *oil_row_bytes, 
     if (LINEAR_TERM)
         add_from(oil_rows[0], lambda, V, O, rows);
     PHASE(OTHER);
-    russians_wipe(rows);
+    m4rm_wipe(rows);
     wipe(oil_side, O * sizeof *oil_side);
 }
 
@@ -216,15 +216,15 @@ INLINE void accumulate_one_vector(const source *p1, const source *p2, const sour
 
 /* Row r of P S^T, with round 3's lambda_r added to its first entry. */
 INLINE mvec *row_times_signature(const source *p1, const source *p2, const source *p3,
-                                 const source *lambda, size_t r, russians *rows) {
-    russians_start_row(rows);
+                                 const source *lambda, size_t r, m4rm *rows) {
+    m4rm_start_row(rows);
     if (r < V) {
-        russians_add(rows, p1, triangle_offset(V, r), r, V);
-        russians_add(rows, p2, r * O * MVEC_BYTES, V, N);
+        m4rm_add(rows, p1, triangle_offset(V, r), r, V);
+        m4rm_add(rows, p2, r * O * MVEC_BYTES, V, N);
     } else {
-        russians_add(rows, p3, triangle_offset(O, r - V), r, N);
+        m4rm_add(rows, p3, triangle_offset(O, r - V), r, N);
     }
-    mvec *row = russians_finish_row(rows);
+    mvec *row = m4rm_finish_row(rows);
     if (LINEAR_TERM)
         add_from(row, lambda, r, 1, rows);
     return row;
@@ -241,13 +241,13 @@ KERNEL void products_for_verifying(uint8_t *square_bytes, const source *p1, cons
     if (K == 1) {
         accumulate_one_vector(p1, p2, p3, lambda, vinegar[0], oil_parts[0], scratch);
     } else {
-        russians *rows = &scratch->rows;
-        russians_start(rows, K, N, scratch->verifying.tables);
+        m4rm *rows = &scratch->rows;
+        m4rm_start(rows, K, N, scratch->verifying.tables);
         for (size_t i = 0; i < K; i++) {
-            russians_set(rows, i, 0, vinegar[i], V);
-            russians_set(rows, i, V, oil_parts[i], O);
+            m4rm_set(rows, i, 0, vinegar[i], V);
+            m4rm_set(rows, i, V, oil_parts[i], O);
         }
-        russians_prepare(rows);
+        m4rm_prepare(rows);
         for (size_t r = 0; r < N; r++) {
             mvec *row = row_times_signature(p1, p2, p3, lambda, r, rows);
             for (size_t i = 0; i < K; i++) {

@@ -3,12 +3,6 @@
 #ifndef MAYOLAB_M4_SYSTEM_H
 #define MAYOLAB_M4_SYSTEM_H
 
-#define UNKNOWNS (K * O)
-#define MAX_EXPONENT (K * (K + 1) / 2 - 1)
-
-static const uint16_t WHIPPING_EXPONENTS[K][K] = PARAM_EXPONENTS;
-static const uint8_t F_TAIL[] = PARAM_TAIL; /* f(z) = z^m + this, constant first */
-
 typedef struct {
     word wide[2 * MVEC_WORDS + 1]; /* A polynomial in z, of degree below 2m. */
     mvec excess, scaled;
@@ -17,8 +11,8 @@ typedef struct {
     uint16_t pivot_rows[UNKNOWNS];
 } system_scratch;
 
-/* Clang makes mask_if_nonzero a conditional move. That takes constant time, but this way not even
- * the instructions that take effect depend on a secret. */
+/* All ones unless x is zero. Clang turns mask_if_nonzero into a conditional instruction; this form
+ * has none, so the tests can require the same instructions to execute for every secret. */
 INLINE word ones_if_nonzero(word x) {
     word spread = x | -x;
     OPAQUE(spread);
@@ -89,7 +83,7 @@ KERNEL bool system_holds(const uint8_t *target, const uint8_t *square, system_sc
 }
 
 /* Marks the first non-zero entry of the column that lies in an unused row by a 1 in `pivot`, and
- * takes that row. Returns its number, or one past the last word if there is none. */
+ * takes that row. Returns its number, or the first number past the last word if there is none. */
 INLINE size_t take_pivot(const word *column, system_scratch *scratch) {
     word searching = ~0u;
     size_t row = 0;

@@ -1,4 +1,4 @@
-/* AES-128 in counter mode, less two rounds a block.
+/* AES-128 in counter mode, with the first two rounds of each block taken from a table.
  *
  * As in x86_aes.h, the state after two rounds is a tabulated function of the counter's lowest byte
  * XOR a function of the others. Arm's round starts by adding its key, so that XOR costs nothing. */

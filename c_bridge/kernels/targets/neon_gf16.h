@@ -32,8 +32,8 @@ INLINE void multipliers_prepare(multiplier *out, const uint8_t *scalars, size_t 
                                                multiples_of(vld1q_dup_u8(scalars + 1)), 4));
 }
 
-/* A `lone` output would waste half of each lookup, so it takes polynomial products, reduced at the
- * end. Its partner is padding, which leaves the scalar itself as entry 1 of the table. */
+/* `lone` means that there is one output. It would waste half of each lookup, so it takes polynomial
+ * products, reduced at the end. The table's second scalar is then 0, so entry 1 is the first. */
 INLINE vec multiplier_load(const multiplier *scalars, bool lone) {
     return lone ? vld1q_dup_u8(scalars->multiples + 1) : vec_load(scalars->multiples);
 }

@@ -29,7 +29,7 @@ INLINE void multipliers_prepare(multiplier *out, const uint8_t *scalars, size_t 
 }
 
 /* One bit of each element, times a multiple of the scalar, cannot carry into the next element. */
-INLINE void multiply_step(vec *sums, size_t count, const vec *in, const multiplier *scalars,
+INLINE void multiply_step(vec *sums, size_t count, vec *in, const multiplier *scalars,
                           size_t stride) {
     (void)stride;
     UNROLL

@@ -1,35 +1,35 @@
-/* A row of public m-vectors times a few secret vectors, by the Method of the Four Russians.
+/* A row of public m-vectors times a few secret vectors, by the Method of the Four Russians (M4RM).
  *
- * The vectors' entries for one column are packed into words, which we call planes. A table holds
- * all multiples of a plane, and the public elements pick from it, so no address depends on a
+ * The vectors are taken in groups whose entries for one column fill a word. A table holds all
+ * multiples of such a word, and the public elements pick from it, so no address depends on a
  * secret. With room for them, tables of 256 entries (two columns over GF(16), one over GF(256)) are
  * kept for the whole product. Otherwise tables of 16 entries are made for each run of columns. */
-#ifndef MAYOLAB_M4_RUSSIANS_H
-#define MAYOLAB_M4_RUSSIANS_H
+#ifndef MAYOLAB_M4RM_H
+#define MAYOLAB_M4RM_H
 
-#define PLANES(vectors) DIV_UP(vectors, WORD_ELEMENTS)
+#define GROUPS(vectors) DIV_UP(vectors, WORD_ELEMENTS)
 #define BYTE_TABLES(columns) PACKED_BYTES(columns)
-#define TABLES_NEEDED(vectors, columns) (PLANES(vectors) * BYTE_TABLES(columns))
+#define TABLES_NEEDED(vectors, columns) (GROUPS(vectors) * BYTE_TABLES(columns))
 #define TABLES_FIT(vectors, columns) (TABLES_NEEDED(vectors, columns) <= TABLE_BUDGET_BYTES / 1024)
 #define TABLE_WORDS(vectors, columns)                                                              \
     (TABLES_FIT(vectors, columns) ? 256 * TABLES_NEEDED(vectors, columns) : 16 * RUN_TABLES)
 
-#define MOST_PLANES PLANES(K + O)
+#define MOST_GROUPS GROUPS(K + O)
 #define PADDED_M (MVEC_WORDS * WORD_ELEMENTS)
 #define RUN_COLUMNS(kept) (RUN_TABLES * ((kept) ? 8 : 4) / FIELD_BITS)
 
 typedef struct {
     struct {
-        word planes[MOST_PLANES][N + 1];
-        word sums[MOST_PLANES][PADDED_M];
-        mvec product[MOST_PLANES * WORD_ELEMENTS];
+        word packed[MOST_GROUPS][N + 1];
+        word sums[MOST_GROUPS][PADDED_M];
+        mvec product[MOST_GROUPS * WORD_ELEMENTS];
     } secret;
     size_t vectors, columns;
     bool kept;
     word *tables;
     word indices[PADDED_M / 4][RUN_TABLES];
     ALIGNED uint8_t buffer[SOURCE_BUFFER_BYTES(RUN_COLUMNS(TABLE_BUDGET_BYTES > 0) * MVEC_BYTES)];
-} russians;
+} m4rm;
 
 void m4_look_up_bytes(word *sums, const void *indices, const word *tables, size_t count);
 void m4_look_up_nibbles(word *sums, const void *indices, const word *tables, size_t count);
@@ -49,19 +49,19 @@ INLINE void fill_sixteen(word *table, word offset, const word basis[4]) {
         table[8 + i] = entry[i] ^ basis[3];
 }
 
-/* Returns the plane times x^4. */
-INLINE word take_basis(word basis[4], word plane) {
+/* Sets basis[i] to the entries times x^i, and returns them times x^4. */
+INLINE word take_basis(word basis[4], word entries) {
     UNROLL
-    for (size_t bit = 0; bit < 4; bit++, plane = times_x(plane))
-        basis[bit] = plane;
-    return plane;
+    for (size_t bit = 0; bit < 4; bit++, entries = times_x(entries))
+        basis[bit] = entries;
+    return entries;
 }
 
-KERNEL void make_byte_tables(word *table, const word *planes, size_t count) {
-    for (size_t t = 0; t < count; t++, planes += 8 / FIELD_BITS) {
+KERNEL void make_byte_tables(word *table, const word *packed, size_t count) {
+    for (size_t t = 0; t < count; t++, packed += 8 / FIELD_BITS) {
         word low[4], high[4], offsets[16];
-        const word shifted = take_basis(low, planes[0]);
-        take_basis(high, FIELD_BITS == 4 ? planes[1] : shifted);
+        const word shifted = take_basis(low, packed[0]);
+        take_basis(high, FIELD_BITS == 4 ? packed[1] : shifted);
         fill_sixteen(offsets, 0, high);
 #pragma GCC unroll 1
         for (size_t i = 0; i < 16; i++, table += 16)
@@ -69,53 +69,53 @@ KERNEL void make_byte_tables(word *table, const word *planes, size_t count) {
     }
 }
 
-KERNEL void make_nibble_tables(word *table, const word *planes, size_t columns) {
+KERNEL void make_nibble_tables(word *table, const word *packed, size_t columns) {
 #pragma GCC unroll 1
     for (size_t c = 0; c < columns; c++) {
-        word basis[4], plane = planes[c];
+        word basis[4], entries = packed[c];
         UNROLL
         for (size_t half = 0; half < FIELD_BITS / 4; half++, table += 16) {
-            plane = take_basis(basis, plane);
+            entries = take_basis(basis, entries);
             fill_sixteen(table, 0, basis);
         }
     }
 }
 
 /* Starts a product with `vectors` vectors of `columns` entries, all zero so far. */
-INLINE void russians_start(russians *self, size_t vectors, size_t columns, word *tables) {
+INLINE void m4rm_start(m4rm *self, size_t vectors, size_t columns, word *tables) {
     self->vectors = vectors, self->columns = columns, self->tables = tables;
     self->kept = TABLES_FIT(vectors, columns);
-    zero_bytes(self->secret.planes, PLANES(vectors) * sizeof self->secret.planes[0]);
+    zero_bytes(self->secret.packed, GROUPS(vectors) * sizeof self->secret.packed[0]);
 }
 
 /* Sets `count` entries of one vector, from `column` on. */
-KERNEL void russians_set(russians *self, size_t vector, size_t column, const uint8_t *entries,
-                         size_t count) {
-    word *plane = self->secret.planes[vector / WORD_ELEMENTS] + column;
+KERNEL void m4rm_set(m4rm *self, size_t vector, size_t column, const uint8_t *entries,
+                     size_t count) {
+    word *words = self->secret.packed[vector / WORD_ELEMENTS] + column;
     for (size_t c = 0; c < count; c++)
-        plane[c] |= (word)entries[c] << vector % WORD_ELEMENTS * FIELD_BITS;
+        words[c] |= (word)entries[c] << vector % WORD_ELEMENTS * FIELD_BITS;
 }
 
-INLINE bool tables_are_kept(const russians *self) {
+INLINE bool tables_are_kept(const m4rm *self) {
     return TABLE_BUDGET_BYTES > 0 && self->kept;
 }
 
 /* A table of 16 entries costs more than one or two multiplications do. */
-INLINE bool multiplies_directly(const russians *self) {
+INLINE bool multiplies_directly(const m4rm *self) {
     return !tables_are_kept(self) && self->vectors <= 8 / FIELD_BITS;
 }
 
-INLINE word *kept_tables(const russians *self, size_t plane) {
-    return self->tables + 256 * plane * BYTE_TABLES(self->columns);
+INLINE word *kept_tables(const m4rm *self, size_t group) {
+    return self->tables + 256 * group * BYTE_TABLES(self->columns);
 }
 
-KERNEL void russians_prepare(russians *self) {
-    for (size_t p = 0; tables_are_kept(self) && p < PLANES(self->vectors); p++)
-        make_byte_tables(kept_tables(self, p), self->secret.planes[p], BYTE_TABLES(self->columns));
+KERNEL void m4rm_prepare(m4rm *self) {
+    for (size_t g = 0; tables_are_kept(self) && g < GROUPS(self->vectors); g++)
+        make_byte_tables(kept_tables(self, g), self->secret.packed[g], BYTE_TABLES(self->columns));
 }
 
-KERNEL void russians_wipe(russians *self) {
-    word *end = tables_are_kept(self) ? kept_tables(self, PLANES(self->vectors))
+KERNEL void m4rm_wipe(m4rm *self) {
+    word *end = tables_are_kept(self) ? kept_tables(self, GROUPS(self->vectors))
                                       : self->tables + 16 * RUN_TABLES;
     wipe(self->tables, (size_t)(end - self->tables) * sizeof *end);
     wipe(&self->secret, sizeof self->secret);
@@ -128,7 +128,7 @@ INLINE word public_word(const uint8_t *entry, size_t w) {
 }
 
 /* Over GF(16) a word gives two words of indices: its even elements, then its odd ones. */
-KERNEL void index_by_bytes(russians *self, const uint8_t *run, size_t column, size_t count) {
+KERNEL void index_by_bytes(m4rm *self, const uint8_t *run, size_t column, size_t count) {
     static const uint8_t absent[sizeof(mvec)] = {0};
     const size_t step = 8 / FIELD_BITS, end = column + count;
     word *restrict out = self->indices[0];
@@ -149,7 +149,7 @@ KERNEL void index_by_bytes(russians *self, const uint8_t *run, size_t column, si
     }
 }
 
-KERNEL void index_by_nibbles(russians *self, const uint8_t *run, size_t count) {
+KERNEL void index_by_nibbles(m4rm *self, const uint8_t *run, size_t count) {
     const size_t word_step = FIELD_BITS == 4 ? 2 * RUN_TABLES : RUN_TABLES;
     const size_t high_step = FIELD_BITS == 4 ? RUN_TABLES : 1;
     word *restrict out = self->indices[0];
@@ -163,49 +163,48 @@ KERNEL void index_by_nibbles(russians *self, const uint8_t *run, size_t count) {
     }
 }
 
-INLINE void russians_start_row(russians *self) {
+INLINE void m4rm_start_row(m4rm *self) {
     if (multiplies_directly(self))
         zero_bytes(self->secret.product, self->vectors * sizeof(mvec));
     else
-        zero_bytes(self->secret.sums, PLANES(self->vectors) * sizeof self->secret.sums[0]);
+        zero_bytes(self->secret.sums, GROUPS(self->vectors) * sizeof self->secret.sums[0]);
 }
 
 /* How many of the `left` columns from `column` on can go into one run. */
-INLINE size_t run_length(const russians *self, size_t column, size_t left) {
+INLINE size_t run_length(const m4rm *self, size_t column, size_t left) {
     const bool kept = tables_are_kept(self);
     return MIN(left, RUN_COLUMNS(kept) - (kept ? column % (8 / FIELD_BITS) : 0));
 }
 
-/* Takes in `count` consecutive m-vectors of the row, of which the first is in `column`. */
-KERNEL void russians_add_run(russians *self, const uint8_t *run, size_t column, size_t count) {
+/* Adds the products of `count` consecutive m-vectors of the row, from `column` on. */
+KERNEL void m4rm_add_run(m4rm *self, const uint8_t *run, size_t column, size_t count) {
     if (multiplies_directly(self)) {
         for (size_t c = 0; c < count; c++)
             for (size_t j = 0; j < self->vectors; j++)
                 m4_add_scaled(self->secret.product[j], run + c * MVEC_BYTES, 1,
-                              self->secret.planes[0][column + c] >> j * FIELD_BITS & ELEMENT_MASK);
+                              self->secret.packed[0][column + c] >> j * FIELD_BITS & ELEMENT_MASK);
     } else if (tables_are_kept(self)) {
         const size_t first = column * FIELD_BITS / 8, end = BYTE_TABLES(column + count);
         index_by_bytes(self, run, column, count);
-        for (size_t p = 0; p < PLANES(self->vectors); p++)
-            m4_look_up_bytes(self->secret.sums[p], self->indices,
-                             kept_tables(self, p) + 256 * first, end - first);
+        for (size_t g = 0; g < GROUPS(self->vectors); g++)
+            m4_look_up_bytes(self->secret.sums[g], self->indices,
+                             kept_tables(self, g) + 256 * first, end - first);
     } else {
         index_by_nibbles(self, run, count);
-        for (size_t p = 0; p < PLANES(self->vectors); p++) {
-            make_nibble_tables(self->tables, self->secret.planes[p] + column, count);
-            m4_look_up_nibbles(self->secret.sums[p], self->indices, self->tables,
+        for (size_t g = 0; g < GROUPS(self->vectors); g++) {
+            make_nibble_tables(self->tables, self->secret.packed[g] + column, count);
+            m4_look_up_nibbles(self->secret.sums[g], self->indices, self->tables,
                                count * FIELD_BITS / 4);
         }
     }
 }
 
-/* Takes in the row's columns `column` to `end` - 1, which lie at `offset` in the matrix. */
-KERNEL void russians_add(russians *self, const source *matrix, size_t offset, size_t column,
-                         size_t end) {
+/* Adds the products of columns `column` to `end` - 1, which lie at `offset` in the matrix. */
+KERNEL void m4rm_add(m4rm *self, const source *matrix, size_t offset, size_t column, size_t end) {
     for (size_t count; column < end; column += count, offset += count * MVEC_BYTES) {
         count = run_length(self, column, end - column);
-        russians_add_run(self, source_read(matrix, offset, count * MVEC_BYTES, self->buffer),
-                         column, count);
+        m4rm_add_run(self, source_read(matrix, offset, count * MVEC_BYTES, self->buffer), column,
+                     count);
     }
 }
 
@@ -226,10 +225,10 @@ INLINE void transpose_words(word square[WORD_ELEMENTS]) {
 }
 
 /* Returns the row's product with each vector. */
-KERNEL mvec *russians_finish_row(russians *self) {
-    for (size_t p = 0; !multiplies_directly(self) && p < PLANES(self->vectors); p++) {
-        const word *sums = self->secret.sums[p];
-        word *out = self->secret.product[p * WORD_ELEMENTS];
+KERNEL mvec *m4rm_finish_row(m4rm *self) {
+    for (size_t g = 0; !multiplies_directly(self) && g < GROUPS(self->vectors); g++) {
+        const word *sums = self->secret.sums[g];
+        word *out = self->secret.product[g * WORD_ELEMENTS];
 #pragma GCC unroll 1
         for (word *end = out + MVEC_WORDS; out < end; out++, sums += WORD_ELEMENTS) {
             word square[WORD_ELEMENTS];
