@@ -23,7 +23,7 @@ import mayolab
 from mayolab.attacks import Budget
 from mayolab.attacks.registry import ATTACKS
 from mayolab.attacks.seed_reuse import twin
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 from mayolab.solvers.native import kernels
 
 CORES = 2

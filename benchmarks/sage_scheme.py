@@ -15,7 +15,7 @@ from importlib import import_module
 
 import mayolab
 from mayolab.kat.records import answer, nist_requests
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 LEAST_SPEEDUP = 2
 

@@ -11,9 +11,8 @@ if TYPE_CHECKING:
     from mayolab._backends import signer
     from mayolab._errors import InputError, MissingDependencyError, SigningError
     from mayolab._signer import Signer
-    from mayolab._tables import bench, profile, table
+    from mayolab.api import bench, estimate, profile, table
     from mayolab.params import parameter_set
-    from mayolab.report.evaluation import estimate
 
 __all__ = [
     "InputError",
@@ -29,24 +28,20 @@ __all__ = [
 ]
 
 # Loaded on first use, so that a command pays only for what it runs.
-_HOMES = {
-    "InputError": "_errors",
-    "MissingDependencyError": "_errors",
-    "Signer": "_signer",
-    "SigningError": "_errors",
-    "bench": "_tables",
-    "estimate": "report.evaluation",
-    "parameter_set": "params",
-    "profile": "_tables",
-    "signer": "_backends",
-    "table": "_tables",
+_MODULES = {
+    "_backends": ("signer",),
+    "_errors": ("InputError", "MissingDependencyError", "SigningError"),
+    "_signer": ("Signer",),
+    "api": ("bench", "estimate", "profile", "table"),
+    "params": ("parameter_set",),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'mayolab' has no attribute {name!r}")
-    return getattr(import_module(f"mayolab.{_HOMES[name]}"), name)
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"mayolab.{module}"), name)
+    raise AttributeError(f"module 'mayolab' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

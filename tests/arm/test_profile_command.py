@@ -8,14 +8,8 @@ from mayolab._signer import OPERATIONS
 from mayolab.c_bridge.arm import toolchain
 from mayolab.c_bridge.arm.boards import BOARDS
 from mayolab.c_bridge.arm.profile import profile_arm
-from mayolab.cli.profile import TARGET_NAMES
 from mayolab.hardware import fpga_costs
-from mayolab.report.profile import PROFILE_TARGETS
 from support.arm import ARM_TARGETS, TOY_MAYO, TOY_UOV, needs_arm_tools
-
-
-def test_the_command_offers_every_target():
-    assert set(TARGET_NAMES) == set(PROFILE_TARGETS)
 
 
 def test_a_larger_board_holds_what_a_smaller_one_does():

@@ -6,17 +6,12 @@ from mayolab import parameter_set
 from mayolab.c_bridge.arm.build import workspace_bytes
 from mayolab.c_bridge.arm.profile import profile_arm
 from mayolab.c_bridge.targets import TARGETS
-from mayolab.cli.cost_options import COST_NAMES
 from mayolab.hardware import fpga_costs
-from mayolab.report.front_costs import COSTS, cost_columns, fits_in_ram
+from mayolab.performance.front_costs import RamLimit, front_costs
 from support.arm import ARM_TARGETS, TOY_MAYO, needs_arm_tools, traced_signer
 
 # A front of a few small sets.
 SEARCH = ("search", "--bits", 50, "--format", "json")
-
-
-def test_the_command_offers_every_cost():
-    assert tuple(COSTS) == COST_NAMES
 
 
 def test_fpga_columns_hold_the_models_figures(cli):
@@ -64,8 +59,8 @@ def test_an_arm_limit_keeps_only_sets_that_run_within_it(cli):
 def test_the_limit_is_exact_to_the_byte():
     params = parameter_set(TOY_MAYO)
     need = max(run.ram_bytes for run in profile_arm(params, "m4-small").operations)
-    assert fits_in_ram(params, "m4-small", need)
-    assert not fits_in_ram(params, "m4-small", need - 1)
+    assert RamLimit("m4-small", need).admits(params)
+    assert not RamLimit("m4-small", need - 1).admits(params)
 
 
 @needs_arm_tools
@@ -86,8 +81,8 @@ def test_the_quick_workspace_size_is_the_builds(target):
 )
 def test_a_set_that_cannot_sign_has_blanks_and_a_reason(name, key, basis):
     good, odd = parameter_set(TOY_MAYO), parameter_set("n=42,m=23,o=5,k=5")
-    extra = cost_columns([good, odd], name)
-    assert extra.values(good)[key] > 0 and extra.values(odd)[key] is None
+    extra = front_costs([good, odd], name)
+    assert extra.values[good][key] > 0 and extra.values[odd][key] is None
     assert basis in extra.notes[0] and "even m" in extra.notes[1]
 
 

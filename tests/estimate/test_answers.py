@@ -1,4 +1,4 @@
-"""Unusual sets get sound answers, and so do random ones."""
+"""Unusual sets get consistent answers, and so do random ones."""
 
 import json
 from math import ceil, comb, isfinite
@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 import mayolab
 from mayolab.estimators import ATTACKS, xl
 from mayolab.params import polynomial
-from mayolab.report.estimates import render_reports
-from mayolab.report.tabular import FORMATS
+from mayolab.report.formats import FORMATS
 
 FIELD_SIZES = st.sampled_from([2, 3, 4, 7, 9, 16, 31, 256, 65537, 2**32])
 
@@ -39,7 +38,7 @@ def valid_sets(draw):
     return mayolab.parameter_set(options | draw(st.fixed_dictionaries({}, optional=optional)))
 
 
-def check_sound(report):
+def check_consistent(report):
     assert [each.attack for each in report.attacks] == list(ATTACKS)
     costs = []
     for each in report.attacks:
@@ -57,8 +56,8 @@ def check_sound(report):
 @given(valid_sets())
 def test_any_valid_set_is_priced_and_printed(params):
     report = mayolab.estimate(params)
-    check_sound(report)
-    printed = {name: render_reports([report], name) for name in FORMATS}
+    check_consistent(report)
+    printed = {name: report.render(name) for name in FORMATS}
     assert json.loads(printed["json"])[0]["broken"] == (params.n <= 2 * params.o)
     assert all("shamir" in text.lower() for text in printed.values())
 
@@ -83,7 +82,7 @@ def test_a_set_s_name_reads_back_to_it(params):
 )
 def test_sets_at_the_edges(description):
     report = mayolab.estimate(description)
-    check_sound(report)
+    check_consistent(report)
     assert not report.to_dict()["broken"]
 
 
@@ -98,7 +97,7 @@ def test_a_balanced_set_is_reported_as_broken(cli, description):
     outcome = cli("estimate", description)
     assert outcome.status == 0
     assert "BROKEN" in outcome.out and "polynomial time" in outcome.out
-    check_sound(mayolab.estimate(description))
+    check_consistent(mayolab.estimate(description))
 
 
 def test_a_large_oil_space_earns_no_discount_on_the_intersection_attack():

@@ -12,9 +12,9 @@ from mayolab.experiments import Results
 from mayolab.experiments.journal import Trial
 from mayolab.hardware import costs
 from mayolab.kat import records
-from mayolab.report import published_security
 from mayolab.reproduce import digests, forgeries
 from mayolab.reproduce.trials import judge
+from mayolab.tables import security
 
 
 def assert_fails(outcome, folder, words):
@@ -27,9 +27,9 @@ def assert_fails(outcome, folder, words):
 
 
 def test_a_planted_published_value(run, folder, monkeypatch):
-    tables = deepcopy(dict(published_security.published_tables()))
+    tables = deepcopy(dict(security.published_tables()))
     tables["mayo-r2-security"]["MAYO1-r2"]["claw"][0] += 1
-    monkeypatch.setattr(published_security, "published_tables", lambda: tables)
+    monkeypatch.setattr(security, "published_tables", lambda: tables)
     outcome = run("tables/mayo-r2-security", "tables/uov-sizes")
     assert_fails(outcome, folder, "MAYO1-r2, claw: computed 169.19, published 170")
     assert "1 unexplained difference " in outcome.out

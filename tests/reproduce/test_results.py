@@ -13,11 +13,11 @@ from html import unescape
 import pytest
 
 from mayolab.kat import published_digests
-from mayolab.report.catalogue import FIGURES, TABLES
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 from mayolab.reproduce import estimates, reproduce
 from mayolab.reproduce.parts import PARTS, plan
-from mayolab.reproduce.step import Checks, Result
+from mayolab.reproduce.step import Checks, Findings
+from mayolab.tables.index import TABLES
 
 
 def rows(path):
@@ -34,7 +34,8 @@ def test_both_modes_plan_every_part_table_and_figure(quick):
     names = [step.name for step in steps]
     assert len(set(names)) == len(names)
     assert list(dict.fromkeys(step.part for step in steps)) == list(PARTS)
-    assert {f"tables/{name}" for name in TABLES} | {f"figures/{f}" for f in FIGURES} <= set(names)
+    assert {f"tables/{name}" for name in TABLES} <= set(names)
+    assert sum(step.part == "figures" for step in steps) == 4
 
 
 def test_a_table_is_the_commands_own_and_the_report_shows_both_values(run, cli, folder):
@@ -99,7 +100,7 @@ def test_timings_are_kept_apart_from_the_data(run, folder):
 def test_text_stays_text_in_the_report(run, folder, monkeypatch):
     text = "<b>$body & co</b>"
     table = Table([Column("a", text)], [{"a": text}], text, [text])
-    result = Result(text, table, checks=Checks(2, [text], [text]))
+    result = Findings(table, checks=Checks(2, [text], [text]))
     monkeypatch.setattr(estimates, "_sets", lambda: result)
     run("tables/sets")
     page = (folder / "report.html").read_text()

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from mayolab.report.catalogue import TABLES
+from mayolab.tables.index import TABLES, PublishedTable
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
@@ -47,7 +47,7 @@ def test_a_difference_is_shown_with_its_footnote(cli):
 
 @needs_latex
 def test_every_table_compiles_and_fits_its_page(cli, tmp_path):
-    lines = [f"table {name}" for name, entry in TABLES.items() if entry.is_published]
+    lines = [f"table {name}" for name, entry in TABLES.items() if isinstance(entry, PublishedTable)]
     lines += ["table", "sets", "estimate MAYO2 60,24,256 40,32,20,2", "estimate MAYO2 --hashes 2^9"]
     body = "".join(cli(*line.split(), "--format", "latex").out for line in lines)
     assert body.count(r"\begin{table}") > len(lines)

@@ -4,14 +4,16 @@ import copy
 import csv
 import io
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from mayolab.estimators.published import published_tables
-from mayolab.report import published_security, published_sizes, today
-from mayolab.report.catalogue import TABLES
+from mayolab.params import parameter_set
+from mayolab.tables import security, sizes
+from mayolab.tables.index import TABLES, PublishedTable
 
-PUBLISHED = [name for name, entry in TABLES.items() if entry.is_published]
+PUBLISHED = [name for name, entry in TABLES.items() if isinstance(entry, PublishedTable)]
 
 
 def differences(cli, name):
@@ -85,7 +87,7 @@ def test_a_planted_wrong_value_exits_1(cli, monkeypatch, name, place, change):
     for key in place[:-1]:
         holder = holder[key]
     holder[place[-1]] += change
-    for module in (published_security, published_sizes):
+    for module in (security, sizes):
         monkeypatch.setattr(module, "published_tables", lambda: tables)
     outcome = cli("table", name)
     assert outcome.status == 1
@@ -112,14 +114,16 @@ def test_without_a_name_the_tables_are_listed(cli):
 
 
 def test_today_s_table_counts_the_sets_under_their_level(cli, monkeypatch):
-    sets = [params for params in today.base_sets() if params.name in ("MAYO2-r2", "UOV-Is-r2")]
-    monkeypatch.setattr(today, "base_sets", lambda: sets)
+    sets = [parameter_set("MAYO2-r2"), parameter_set("UOV-Is-r2")]
+    monkeypatch.setitem(
+        TABLES, "security-today", replace(TABLES["security-today"], sets=lambda: sets)
+    )
     out = " ".join(cli("table", "security-today").out.split())
     assert "MAYO2-r2 141.0 112.6 111.4 schur-macaulay" in out
     assert "1 of 2 are under their level" in out
     options = ("--gates-per-operation", 72, "--format", "json")
-    dearer = cli("table", "security-today", *options).json()
-    assert dearer[0]["security"]["best_known"] == pytest.approx(112.43, abs=0.005)
+    repriced = cli("table", "security-today", *options).json()
+    assert repriced[0]["security"]["best_known"] == pytest.approx(112.43, abs=0.005)
 
 
 @pytest.mark.slow

@@ -9,7 +9,6 @@ from mayolab._errors import InputError
 from mayolab._files import read_bytes, write_atomically
 from mayolab.cli.attack_options import attack_options
 from mayolab.cli.common import FILE, format_option, say, show
-from mayolab.report.tabular import to_json
 
 
 @click.command("attack")
@@ -48,7 +47,7 @@ def command(
     from mayolab.attacks.key_files import MAX_BYTES, read_public_key, read_signature
     from mayolab.attacks.registry import attack_named, set_for
     from mayolab.attacks.runner import DEFAULT_MESSAGE
-    from mayolab.report.attack_runs import outcome_table, toy_set_table
+    from mayolab.report.attack_runs import outcome_result, toy_set_table
 
     if list_sets:
         sets = toy_sets()
@@ -70,10 +69,7 @@ def command(
         settings=settings,
         budget=Budget(max_seconds, max_memory * 2**20),
     )
-    if output_format == "json":
-        click.echo(to_json(outcome.to_dict()), nl=False)
-    else:
-        show(outcome_table(outcome), output_format)
+    show(outcome_result(outcome), output_format)
     if save_key is not None:
         write_atomically(save_key, outcome.public_key)
     if not outcome.forged or outcome.signature is None:

@@ -1,14 +1,11 @@
 """The options that `attack` and `experiment` share."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from mayolab._errors import InputError, shorten
-from mayolab.cli.common import Choice
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+from mayolab.cli.common import Choice, stacked
 
 
 def _settings(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> Any:
@@ -23,37 +20,32 @@ def _settings(_context: click.Context, _option: click.Parameter, texts: tuple[st
     return settings
 
 
-def attack_options(function: _Command) -> _Command:
-    """Add `seed`, `solver`, `settings`, `max_seconds` and `max_memory`."""
-    options = [
-        click.option("--seed", default=0, show_default=True, help="Fixes keys and random choices."),
-        click.option(
-            "--solver",
-            type=Choice("solver", ("xl", "groebner")),
-            default="xl",
-            show_default=True,
-            help="What solves quadratic systems.",
-        ),
-        click.option(
-            "--setting",
-            "settings",
-            multiple=True,
-            metavar="NAME=N",
-            callback=_settings,
-            help="Fix a setting of the attack, such as guesses=2.",
-        ),
-        click.option(
-            "--max-seconds", default=300.0, show_default=True, help="Time budget of one attack."
-        ),
-        click.option(
-            "--max-memory",
-            type=int,
-            default=4096,
-            show_default=True,
-            metavar="MIB",
-            help="Memory budget of one attack, in MiB.",
-        ),
-    ]
-    for option in reversed(options):
-        function = option(function)
-    return function
+attack_options = stacked(
+    click.option("--seed", default=0, show_default=True, help="Fixes keys and random choices."),
+    click.option(
+        "--solver",
+        type=Choice("solver", ("xl", "groebner")),
+        default="xl",
+        show_default=True,
+        help="What solves quadratic systems.",
+    ),
+    click.option(
+        "--setting",
+        "settings",
+        multiple=True,
+        metavar="NAME=N",
+        callback=_settings,
+        help="Fix a setting of the attack, such as guesses=2.",
+    ),
+    click.option(
+        "--max-seconds", default=300.0, show_default=True, help="Time budget of one attack."
+    ),
+    click.option(
+        "--max-memory",
+        type=int,
+        default=4096,
+        show_default=True,
+        metavar="MIB",
+        help="Memory budget of one attack, in MiB.",
+    ),
+)

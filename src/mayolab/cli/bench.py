@@ -7,7 +7,10 @@ import click
 
 from mayolab._progress import on_terminal
 from mayolab.c_bridge.header import ARITHMETICS
+from mayolab.c_bridge.targets import MICROCONTROLLER_TARGETS, TARGETS
 from mayolab.cli.common import BACKEND, Choice, format_option, plot_option, show
+
+_HOSTED = [name for name in TARGETS if name not in MICROCONTROLLER_TARGETS]
 
 
 @click.command()
@@ -19,7 +22,7 @@ from mayolab.cli.common import BACKEND, Choice, format_option, plot_option, show
     metavar="NAME",
     multiple=True,
     default=["auto"],
-    help="portable, avx2, avx512, neon or auto (the default). Repeatable.",
+    help=f"{', '.join(_HOSTED)} or auto (the default). Repeatable.",
 )
 @click.option(
     "--against",

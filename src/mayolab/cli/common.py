@@ -1,6 +1,7 @@
 """Options and output that the commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ import click
 from mayolab._backends import BACKENDS
 from mayolab._errors import unknown
 from mayolab.report.figures import plot_format
-from mayolab.report.tabular import FORMATS, Table
+from mayolab.report.formats import FORMATS, notes_left_out
+from mayolab.report.result import Result
 
 
 class Choice(click.Choice[str]):
@@ -32,6 +34,11 @@ def _check_plot(_context: click.Context, _option: click.Parameter, path: Path | 
     return path
 
 
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """One decorator for several options, which the help lists in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
 FILE = click.Path(path_type=Path, dir_okay=False)
 FOLDER = click.Path(path_type=Path, file_okay=False)
 BACKEND = Choice("back end", BACKENDS)
@@ -49,12 +56,17 @@ plot_option = click.option(
 )
 
 
-def show(table: Table, output_format: str) -> None:
-    """Print a table. JSON and CSV have no place for its notes, so they go to standard error."""
-    click.echo(table.render(output_format), nl=False)
-    if output_format in ("json", "csv"):
-        for note in table.notes:
-            say(note)
+def show(result: Result, output_format: str) -> None:
+    """Print a result. Notes for which the format has no place go to standard error."""
+    click.echo(result.render(output_format), nl=False)
+    for note in notes_left_out(result, output_format):
+        say(note)
+
+
+def exit_unless(passed: bool) -> None:
+    """End with status 1 if a check failed."""
+    if not passed:
+        raise click.exceptions.Exit(1)
 
 
 def say(message: str) -> None:

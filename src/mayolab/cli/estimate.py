@@ -8,7 +8,7 @@ import click
 
 from mayolab._errors import InputError, shorten
 from mayolab._progress import on_terminal
-from mayolab.cli.common import FILE, format_option, say
+from mayolab.cli.common import FILE, format_option, say, show
 from mayolab.cli.model_options import Amount, attacks_option, model_options, polynomial_option
 from mayolab.params import ParameterSet, parameter_set
 
@@ -46,11 +46,11 @@ def command(
 
     A SET is a name (MAYO1, UOV-Ip-r3), or numbers: n=85,m=76,o=9,k=9 or 85,76,9,9.
     """
+    from mayolab.api import estimate
     from mayolab.params.proof import checked_queries
     from mayolab.params.set_files import read_sets
     from mayolab.params.sets import checked_level
-    from mayolab.report.estimates import render_reports
-    from mayolab.report.evaluation import estimate
+    from mayolab.report.estimates import Reports
 
     if not sets and not files:
         raise InputError("give a parameter set, such as MAYO1, or --from FILE")
@@ -78,7 +78,7 @@ def command(
             except InputError as error:
                 messages.append(f"{path}, line {row.line}: {error}")
                 bad_rows += 1
-    click.echo(render_reports(reports, output_format), nl=False)
+    show(Reports(reports), output_format)
     for message in messages:
         say(f"mayolab: {message}")
     if bad_rows:

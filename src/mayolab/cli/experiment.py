@@ -7,7 +7,7 @@ import click
 from mayolab._errors import InputError
 from mayolab._progress import on_terminal
 from mayolab.cli.attack_options import attack_options
-from mayolab.cli.common import FILE, format_option, plot_option, say, show
+from mayolab.cli.common import FILE, exit_unless, format_option, plot_option, say, show
 from mayolab.cli.parallel_options import jobs_option, scheduler_option
 
 
@@ -73,5 +73,4 @@ def command(
     say(f"{len(results.trials)} trials are in {output}; {results.resumed} were there already")
     if plot is not None:
         save_figure(results.plot(chosen), plot)
-    if any(trial.status != "done" for trial in results.trials):
-        raise click.exceptions.Exit(1)
+    exit_unless(all(trial.status == "done" for trial in results.trials))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from mayolab._errors import InputError
 from mayolab.c_bridge.header import ARITHMETICS
+from mayolab.c_bridge.targets import TARGETS, resolve_target
 from mayolab.cli.common import BACKEND, FOLDER, Choice, say
 from mayolab.params import parameter_set
 
@@ -18,7 +18,7 @@ from mayolab.params import parameter_set
     metavar="NAME",
     default="portable",
     show_default=True,
-    help="The C target: portable, avx2, avx512, neon, m4, m4-small, or auto for this CPU's best.",
+    help=f"The C target: {', '.join(TARGETS)}, or auto for this CPU's best.",
 )
 @click.option(
     "--arithmetic",
@@ -31,11 +31,8 @@ from mayolab.params import parameter_set
 def command(description: str, backend: str, arithmetic: str, output: Path) -> None:
     """Write a set's C sources, with NIST's api.h, as a folder that builds alone."""
     from mayolab.c_bridge.nist.export import exported_files, write_folder
-    from mayolab.c_bridge.targets import resolve_target
 
     params = parameter_set(description)
-    if backend == "sage":
-        raise InputError("export writes C, and the sage back end is not C")
     target = resolve_target(backend)
     write_folder(output, exported_files(params, target, arithmetic))
     say(f"Wrote {params.name} for the {target.name} target to {output}; run make there.")

@@ -11,7 +11,7 @@ import click
 from mayolab._backends import signer
 from mayolab._errors import InputError
 from mayolab._progress import on_terminal
-from mayolab.cli.common import BACKEND, FILE, format_option, say, show
+from mayolab.cli.common import BACKEND, FILE, exit_unless, format_option, say, show
 from mayolab.cli.parallel_options import jobs_option
 from mayolab.params import ParameterSet, parameter_set
 
@@ -85,7 +85,7 @@ def generate(
     # The file itself may be going to standard output.
     if output.is_file():
         show(table, output_format)
-    _exit_unless(all(row["matches_published"] is not False for row in table.rows))
+    exit_unless(all(row["matches_published"] is not False for row in table.rows))
 
 
 def _generate_edge_vectors(
@@ -168,7 +168,7 @@ def _check_files(
     output_format: str,
 ) -> None:
     from mayolab.kat.check import check_file
-    from mayolab.report.kat import check_lines, check_table
+    from mayolab.report.kat import check_table
 
     results, refusals = [], []
     for path in paths:
@@ -181,13 +181,11 @@ def _check_files(
             refusals.append(str(error) if str(path) in str(error) else f"{path}: {error}")
         else:
             results.append((str(path), result))
-            if output_format == "text":
-                click.echo("\n".join(check_lines(str(path), result)))
-    if results and output_format != "text":
+    if results:
         show(check_table(results), output_format)
     if refusals:
         raise InputError("; ".join(refusals))
-    _exit_unless(all(result.passed for _, result in results))
+    exit_unless(all(result.passed for _, result in results))
 
 
 def _check_digests(
@@ -214,7 +212,7 @@ def _check_digests(
         results.append((chosen, compute_digests(chosen, count, jobs=jobs, progress=bar)))
     table = conformance_table(results)
     show(table, output_format)
-    _exit_unless(all(row["passed"] for row in table.rows))
+    exit_unless(all(row["passed"] for row in table.rows))
 
 
 def _trace(
@@ -236,20 +234,10 @@ def _trace(
     params = params or identify(record, signer_for, reader.title)[0]
     seed, randomness = draws(params, record.seed)
     steps = sage_signer(params).trace(seed, record.msg, randomness)
-    table = trace_table(steps, f"Record {number} as {params.name} should compute it")
-    if form == "text":
-        lines = (f"{row['name']} = {row['shown']}" for row in table.rows)
-        click.echo("\n".join([f"# {table.title}", *lines]))
-    else:
-        show(table, form)
+    show(trace_table(steps, f"Record {number} as {params.name} should compute it"), form)
 
 
 def _refuse(mode: str, options: dict[str, Any]) -> None:
     for name, value in options.items():
         if value is not None:
             raise InputError(f"{name} does not apply to {mode}")
-
-
-def _exit_unless(passed: bool) -> None:
-    if not passed:
-        raise click.exceptions.Exit(1)

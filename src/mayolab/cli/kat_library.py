@@ -3,11 +3,9 @@
 from functools import cache, partial
 from pathlib import Path
 
-import click
-
 from mayolab._errors import InputError
 from mayolab._progress import on_terminal
-from mayolab.cli.common import show
+from mayolab.cli.common import exit_unless, show
 from mayolab.params import ParameterSet
 
 _MAX_TIMEOUT_SECONDS = 86_400
@@ -27,7 +25,7 @@ def check_library(
     from mayolab.c_bridge.foreign.implementation import implementations
     from mayolab.c_bridge.foreign.symbols import read_library
     from mayolab.kat.library_check import FAIL, Finding, check_implementations
-    from mayolab.report.library import library_table
+    from mayolab.report.library import library_result
 
     timeout = DEFAULT_TIMEOUT_SECONDS if timeout_seconds is None else timeout_seconds
     if not 0 < timeout <= _MAX_TIMEOUT_SECONDS:
@@ -47,7 +45,5 @@ def check_library(
                 found, signer_for, params, 100 if count is None else count
             )
             findings = list(on_terminal(checks, "checks"))
-    narrow = output_format not in ("json", "csv")
-    show(library_table(path, findings, narrow=narrow), output_format)
-    if any(finding.result == FAIL for finding in findings):
-        raise click.exceptions.Exit(1)
+    show(library_result(path, findings), output_format)
+    exit_unless(all(finding.result != FAIL for finding in findings))

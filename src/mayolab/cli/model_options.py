@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from mayolab._errors import InputError, shorten
-from mayolab.cli.common import Choice
+from mayolab.cli.common import Choice, stacked
 from mayolab.estimators.cost_models import MEMORY_ACCESS, SOLVERS, cost_model
 
 _BYTE_UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4, "p": 5, "e": 6}
@@ -120,9 +120,7 @@ def model_options(function: Callable[..., None]) -> Callable[..., None]:
             _check_alone(key, chosen[key])
         function(model=cost_model(name, **chosen), **arguments)
 
-    decorated: Callable[..., None] = with_model
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
+    decorated: Callable[..., None] = stacked(*_OPTIONS)(with_model)
     return decorated
 
 

@@ -1,13 +1,9 @@
 """`mayolab profile`."""
 
-from functools import partial
-
 import click
 
-from mayolab._progress import on_terminal
 from mayolab.cli.common import Choice, format_option, show
-
-TARGET_NAMES = ("neon", "m4", "m4-small", "fpga")
+from mayolab.performance.profile import PROFILE_TARGETS
 
 
 @click.command()
@@ -15,7 +11,7 @@ TARGET_NAMES = ("neon", "m4", "m4-small", "fpga")
 @click.option(
     "--target",
     "targets",
-    type=Choice("target", TARGET_NAMES),
+    type=Choice("target", PROFILE_TARGETS),
     multiple=True,
     default=["m4"],
     help="Repeatable.  [default: m4]",
@@ -41,13 +37,13 @@ def command(
 ) -> None:
     """Show what sets cost on Arm cores (emulated) and FPGAs (modelled)."""
     from mayolab._signer import MAIN_OPERATIONS
-    from mayolab.report.profile import profile_rows, profile_table
+    from mayolab.api import profile
 
-    rows = profile_rows(
-        sets,
-        targets,
-        [name.lower().replace("-", "_") for name in operations] or MAIN_OPERATIONS,
+    result = profile(
+        *sets,
+        targets=targets,
+        operations=[name.lower().replace("-", "_") for name in operations] or MAIN_OPERATIONS,
+        by_kernel=by_kernel,
         aes_instructions=not no_aes,
-        progress=partial(on_terminal, what="builds"),
     )
-    show(profile_table(rows, output_format, by_kernel), output_format)
+    show(result, output_format)

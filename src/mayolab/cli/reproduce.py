@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mayolab.cli.common import FOLDER, format_option, say, show
+from mayolab.cli.common import FOLDER, exit_unless, format_option, say, show
 from mayolab.cli.parallel_options import jobs_option
 from mayolab.reproduce import reproduce
 from mayolab.reproduce.parts import PARTS
@@ -33,5 +33,4 @@ def command(
     run = reproduce(output, quick=quick, only=names, jobs=jobs, progress=say)
     show(run.summary(), output_format)
     say(f"The report is {run.report}")
-    if not run.passed:
-        raise click.exceptions.Exit(1)
+    exit_unless(run.passed)

@@ -7,12 +7,13 @@ import click
 
 from mayolab._errors import InputError
 from mayolab._progress import on_terminal
-from mayolab.cli.common import Choice, format_option, plot_option, say, show
-from mayolab.cli.cost_options import CostRequest, cost_options
+from mayolab.cli.common import Choice, exit_unless, format_option, plot_option, say, show
+from mayolab.cli.cost_options import DEFAULT_RAM_TARGET, cost_options
 from mayolab.cli.model_options import Amount, model_options, polynomial_option
 from mayolab.cli.parallel_options import scheduler_option
 from mayolab.estimators.attack import EVIDENCE
 from mayolab.params.sets import LEVEL_LOG2_GATES
+from mayolab.performance.front_costs import RamLimit, front_costs, require_tools
 from mayolab.search.query import RULES, SCHEMES
 
 
@@ -69,7 +70,7 @@ def command(
     Exits 1, naming the constraint, if no set is left.
     """
     from mayolab.report.figures import save_figure
-    from mayolab.report.fronts import front_figure, front_table
+    from mayolab.report.fronts import front_figure, front_result
     from mayolab.search.front import find_front
     from mayolab.search.query import Query
 
@@ -77,8 +78,14 @@ def command(
         if options["rules"] != "mayo-r2":
             raise InputError("give --level 1, 3 or 5, or --bits")
         levels = tuple(LEVEL_LOG2_GATES)
-    request = CostRequest(costs, max_ram, ram_target)
-    options["signable"] |= request.needs_signable
+    if ram_target and max_ram is None:
+        raise InputError("--ram-target needs --max-ram")
+    limit = RamLimit(ram_target or DEFAULT_RAM_TARGET, max_ram) if max_ram else None
+    if limit:
+        options["signable"] |= limit.needs_signable
+        costs = (*costs, limit.name)
+    for name in costs:
+        require_tools(name)
     queries = [Query(level=level, **options) for level in dict.fromkeys(levels or (None,))]
     fronts = [
         find_front(
@@ -87,18 +94,17 @@ def command(
             progress=on_terminal,
             jobs=jobs,
             scheduler=scheduler,
-            **request.limit(),
+            admit=limit.admits if limit else None,
+            admit_name=str(limit),
         )
         for query in queries
     ]
-    found = any(front.choices for front in fronts)
-    if found or output_format == "json":
-        extras = request.columns([choice.params for front in fronts for choice in front.choices])
-        show(front_table(fronts, output_format, extras), output_format)
-    if plot and found:
+    sets = [choice.params for front in fronts for choice in front.choices]
+    figures = [front_costs(sets, name, on_terminal) for name in dict.fromkeys(costs)]
+    show(front_result(fronts, figures, limit), output_format)
+    if plot and any(front.choices for front in fronts):
         save_figure(front_figure(fronts), plot)
     empty = [front for front in fronts if front.empty_because]
     for front in empty:
         say(f"mayolab: {front.query.describe()}: no set is left by {front.empty_because}")
-    if empty:
-        raise click.exceptions.Exit(1)
+    exit_unless(not empty)

@@ -41,13 +41,10 @@ def _values(_context: click.Context, _option: click.Parameter, text: str | None)
 def command(plot: Path | None, output_format: str, **options: Any) -> None:
     """Show how each attack's cost moves with one of n, m, o and k."""
     from mayolab.report.figures import save_figure
-    from mayolab.report.sweeps import sweep_figure, sweep_tables
+    from mayolab.report.sweeps import sweep_figure, sweep_result
     from mayolab.search.sweep import sweep
 
     swept = sweep(**options, progress=on_terminal)
-    for index, table in enumerate(sweep_tables(swept, output_format)):
-        if index:
-            click.echo()
-        show(table, output_format)
+    show(sweep_result(swept), output_format)
     if plot:
         save_figure(sweep_figure(swept), plot)

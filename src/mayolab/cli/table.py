@@ -2,11 +2,12 @@
 
 import click
 
-from mayolab._progress import on_terminal
-from mayolab.cli.common import Choice, format_option, say, show
+from mayolab.api import table
+from mayolab.cli.common import Choice, exit_unless, format_option, say, show
 from mayolab.cli.model_options import model_options
 from mayolab.estimators import CostModel
-from mayolab.report.catalogue import TABLES, build_table, table_of_tables
+from mayolab.report.comparison import RegeneratedTable
+from mayolab.tables.index import TABLES, table_of_tables
 
 
 @click.command("table")
@@ -22,12 +23,9 @@ def command(name: str | None, output_format: str, model: CostModel) -> None:
     if name is None:
         show(table_of_tables(), output_format)
         return
-    regenerated = build_table(name, model, on_terminal)
-    if output_format == "latex":
-        click.echo(regenerated.render("latex"), nl=False)
-    else:
-        show(regenerated.table(output_format), output_format)
-    for cell in regenerated.unexplained:
-        say(f"{cell.set}, {cell.quantity}: computed {cell.shown}, published {cell.published}")
-    if regenerated.unexplained:
-        raise click.exceptions.Exit(1)
+    result = table(name, model=model)
+    show(result, output_format)
+    unexplained = result.unexplained if isinstance(result, RegeneratedTable) else []
+    for cell in unexplained:
+        say(str(cell))
+    exit_unless(not unexplained)

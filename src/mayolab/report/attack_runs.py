@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from mayolab._errors import unknown
 from mayolab.attacks.outcome import Outcome
 from mayolab.params import ParameterSet
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Document, Result, Table
 
 # In the order in which they are shown.
 QUANTITIES = (
@@ -29,7 +29,7 @@ def quantity_named(name: str) -> str:
     return plain
 
 
-def outcome_table(outcome: Outcome) -> Table:
+def outcome_result(outcome: Outcome) -> Result:
     """The work done beside the work predicted."""
     rows = []
     for quantity in QUANTITIES:
@@ -46,7 +46,8 @@ def outcome_table(outcome: Outcome) -> Table:
         Column("ratio", "Ratio", ".3g"),
     ]
     title = f"{outcome.attack} on {outcome.params.name}, seed {outcome.seed}: {outcome.status}"
-    return Table(columns, rows, title, _notes(outcome))
+    table = Table(columns, rows, title, _notes(outcome))
+    return Document([table], table, outcome.to_dict())
 
 
 def _notes(outcome: Outcome) -> list[str]:

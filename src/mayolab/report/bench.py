@@ -9,7 +9,7 @@ from mayolab.c_bridge.timing.benchmark import Benchmark, Measurement
 from mayolab.c_bridge.timing.harness import ROUNDS, Spread
 from mayolab.c_bridge.timing.workload import MESSAGE_BYTES
 from mayolab.report.figures import new_figure
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

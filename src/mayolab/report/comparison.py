@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mayolab.report.tabular import Column, Table, escape_latex, latex_table
+from mayolab.report.latex import escape_latex
+from mayolab.report.result import Column, LatexTable, Result, Table, flat_table
 
 _UNEXPLAINED = "UNEXPLAINED: the computed and the published value differ for no known reason."
 _CELL_KEYS = ("set", "quantity", "unit", "computed", "published", "agrees", "explanation")
 
-LatexRow = Sequence[str]
+# LaTeX's column types, and groups of rows of cells.
+Layout = tuple[str, list[list[list[str]]]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,16 +31,20 @@ class Cell:
     def differs(self) -> bool:
         return self.agrees is False
 
+    def __str__(self) -> str:
+        line = f"{self.set}, {self.quantity}: computed {self.shown}, published {self.published}"
+        return f"{line}. {self.explanation}" if self.explanation else line
 
-@dataclass(frozen=True, kw_only=True)
-class Comparison:
-    """`headings` names each quantity; `latex_layout` gives (column types, blocks of rows)."""
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class RegeneratedTable(Result):
+    """`headings` names each quantity, and `latex_layout` arranges the cells as the source does."""
 
     title: str
     headings: dict[str, str]
     cells: Sequence[Cell]
     notes: Sequence[str]
-    latex_layout: Callable[["Comparison"], tuple[str, Sequence[Sequence[LatexRow]]]]
+    latex_layout: Callable[["RegeneratedTable"], Layout]
 
     @property
     def unexplained(self) -> list[Cell]:
@@ -79,11 +85,12 @@ class Comparison:
         footnotes = [f"({letter}) {reason}" for reason, letter in self._footnotes().items()]
         return [self.summary(), *footnotes, *self.notes]
 
-    def table(self, output_format: str = "text") -> Table:
-        """A row for each cell in JSON and CSV; for people, the published row under the computed."""
-        if output_format in ("json", "csv"):
-            fields = [{key: getattr(cell, key) for key in _CELL_KEYS} for cell in self.cells]
-            return Table([Column(key, key) for key in _CELL_KEYS], fields, notes=self._all_notes())
+    def flat(self) -> Table:
+        rows = [{key: getattr(cell, key) for key in _CELL_KEYS} for cell in self.cells]
+        return flat_table(rows, self._all_notes())
+
+    def blocks(self) -> list[Table]:
+        """For each set, the published row under the computed one."""
         rows: list[dict[str, Any]] = []
         for name, cells in self.by_set().items():
             computed = {quantity: cell.shown for quantity, cell in cells.items()}
@@ -91,19 +98,16 @@ class Comparison:
             rows.append({"set": name, "origin": "computed", **computed})
             rows.append({"set": "", "origin": "published", **published})
         headings = {"set": "Set", "origin": "", **self.headings}
-        return Table(
-            [Column(*pair) for pair in headings.items()], rows, self.title, self._all_notes()
-        )
+        columns = [Column(*pair) for pair in headings.items()]
+        return [Table(columns, rows, self.title, self._all_notes())]
 
     def _published(self, cell: Cell) -> str | None:
         if cell.published is None:
             return None
         return f"{cell.published} ({self.mark(cell)})" if cell.differs else str(cell.published)
 
-    def render(self, output_format: str) -> str:
-        if output_format != "latex":
-            return self.table(output_format).render(output_format)
+    def latex_blocks(self) -> list[LatexTable]:
         notes = self._all_notes()
         if self._footnotes():
             notes.insert(1, "Where the published value differs, it follows in brackets.")
-        return latex_table(*self.latex_layout(self), self.title, notes) + "\n"
+        return [LatexTable(*self.latex_layout(self), self.title, notes)]

@@ -1,133 +1,230 @@
-"""Reports on many sets, in each output format."""
+"""The report that `estimate` gives on each set."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
 
+from mayolab.estimators.attack import Estimate
 from mayolab.estimators.evaluation import Evaluation
-from mayolab.report import evaluation as one
-from mayolab.report import paper_style
-from mayolab.report.evaluation import Report, evaluation_of
-from mayolab.report.tabular import Column, Table, escape_latex, join_floats, latex_table, to_json
-from mayolab.report.verdicts import standing
+from mayolab.params import MayoParameters, ParameterSet, ProofLoss
+from mayolab.params.catalogue import later_round
+from mayolab.params.completion import polynomial_text
+from mayolab.params.proof import log2_restart_bound
+from mayolab.params.sets import LEVEL_LOG2_GATES
+from mayolab.report.formats import html_block
+from mayolab.report.paper_style import dimension_names
+from mayolab.report.result import (
+    Block,
+    Column,
+    Heading,
+    LatexTable,
+    PageBreak,
+    Result,
+    Table,
+    flat_table,
+)
+from mayolab.report.summaries import caveats, cost_tables, summary_table
+from mayolab.report.verdicts import verdict_sentences, verdict_table
 
-_PAPER_ATTACKS = ("kipnis-shamir", "reconciliation", "intersection", "direct", "claw")
-# Floats do not break across pages.
-_SETS_PER_FLOAT = 16
+if TYPE_CHECKING:
+    import pandas as pd
 
-
-def render_reports(reports: Sequence[Report], output_format: str) -> str:
-    evaluations = [evaluation_of(report) for report in reports]
-    if output_format == "json":
-        return to_json([report.to_dict() for report in reports])
-    if not reports:
-        return ""
-    if output_format == "csv":
-        return flat_table([_flat(report) for report in reports]).render("csv")
-    if output_format == "latex":
-        starts = range(0, len(reports), _SETS_PER_FLOAT)
-        return join_floats([_latex(reports[start : start + _SETS_PER_FLOAT]) for start in starts])
-    write = one.as_text if output_format == "text" else one.as_markdown
-    parts = [write(one.body(report), one.title(report)) for report in reports]
-    if len(reports) == 1:
-        return "\n".join([*parts, write(one.footer(evaluations))])
-    summary = summary_table(evaluations, [report.label for report in reports])
-    return "\n".join([*parts, write([summary, *one.footer(evaluations)], "Summary")])
-
-
-def flat_table(rows: Sequence[dict[str, Any]]) -> Table:
-    """A table with a column for every field, for CSV."""
-    keys = dict.fromkeys(key for row in rows for key in row)
-    return Table([Column(key, key) for key in keys], rows)
-
-
-def short_name(evaluation: Evaluation) -> str:
-    """The set's name or, without one, its dimensions."""
-    params = evaluation.params
-    shape = paper_style.dimensions(params).replace(" ", "")
-    return params.official_name or (shape if params.round == 2 else f"{shape} r{params.round}")
+# A LaTeX float does not break across pages.
+_SETS_PER_PAGE = 16
+_UNITS = "Costs are log2 gates (Quantum: with Grover on the guessing), and memory is log2 bits."
+_ATTACK_COLUMNS = (
+    Column("attack", "Attack"),
+    Column("log2_gates", "Gates", ".1f"),
+    Column("log2_quantum_gates", "Quantum", ".1f"),
+    Column("log2_memory_bits", "Memory", ".1f"),
+    Column("evidence", "Evidence"),
+    Column("settings", "Settings"),
+)
 
 
-def summary_table(evaluations: Sequence[Evaluation], labels: Sequence[str | None] = ()) -> Table:
-    """One line a set, with both verdicts."""
-    rows = [
-        {
-            "name": label or short_name(evaluation),
-            **asdict(evaluation.params.sizes),
-            **evaluation.security,
-            "attack": evaluation.cheapest().attack,
-            "memory": evaluation.cheapest().log2_memory_bits,
-            "standing": standing(evaluation),
-        }
-        for evaluation, label in zip(evaluations, labels or [None] * len(evaluations), strict=True)
-    ]
-    columns = [
-        Column("name", "Set"),
-        Column("public_key", "pk", ","),
-        Column("signature", "sig", ","),
-        Column("specification", "Spec.", ".1f"),
-    ]
-    if evaluations[0].is_complete:
-        columns.append(Column("best_known", "All", ".1f"))
-    columns += [Column("attack", "Cheapest"), Column("memory", "Memory", ".1f")]
-    return Table([*columns, Column("standing", "Verdict")], rows)
+@dataclass(frozen=True, repr=False)
+class Report(Result):
+    """One set's sizes, attacks and verdicts. It prints well in a terminal and in Jupyter.
+
+    `report["wedge"]` is one attack's `Estimate`.
+    """
+
+    _evaluation: Evaluation
+    proof: ProofLoss | None = None
+    label: str | None = None
+    _tail_is_checked: bool = False
+
+    @property
+    def params(self) -> ParameterSet:
+        return self._evaluation.params
+
+    @property
+    def attacks(self) -> tuple[Estimate, ...]:
+        return self._evaluation.estimates
+
+    @property
+    def security(self) -> Mapping[str, float | None]:
+        """log2 gates by "specification", "without_conjectures", "best_known" and "quantum"."""
+        return self._evaluation.security
+
+    def __getitem__(self, attack: str) -> Estimate:
+        return self._evaluation[attack]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `mayolab estimate --format json` prints."""
+        proof = asdict(self.proof) if self.proof else None
+        return self._evaluation.to_dict() | {"label": self.label, "proof": proof}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each attack, those that do not apply included."""
+        import pandas as pd
+
+        frame = pd.DataFrame([estimate.to_dict() for estimate in self.attacks])
+        frame.attrs |= {"name": self.params.name, "cost_model": self._evaluation.model.name}
+        return frame
+
+    def blocks(self) -> Sequence[Block]:
+        return Reports([self]).blocks()
+
+    def flat(self) -> Table:
+        return Reports([self]).flat()
+
+    def records(self) -> Any:
+        return Reports([self]).records()
+
+    def latex_blocks(self) -> Sequence[Block | LatexTable | PageBreak]:
+        return Reports([self]).latex_blocks()
+
+    def _repr_html_(self) -> str:
+        return "\n".join(map(html_block, self.blocks()))
 
 
-def _flat(report: Report) -> dict[str, Any]:
+@dataclass(frozen=True, repr=False)
+class Reports(Result):
+    """The reports on any number of sets, with a summary if there are several."""
+
+    reports: Sequence[Report]
+
+    def blocks(self) -> Sequence[Block]:
+        if not self.reports:
+            return []
+        evaluations = [report._evaluation for report in self.reports]
+        blocks = [block for report in self.reports for block in _body(report)]
+        if len(self.reports) > 1:
+            labels = [report.label for report in self.reports]
+            blocks += [Heading("Summary"), summary_table(evaluations, labels)]
+        return [*blocks, "\n".join([_UNITS, *caveats(evaluations)])]
+
+    def flat(self) -> Table:
+        return flat_table([_flat_row(report) for report in self.reports])
+
+    def records(self) -> Any:
+        return [report.to_dict() for report in self.reports]
+
+    def latex_blocks(self) -> Sequence[Block | LatexTable | PageBreak]:
+        blocks: list[Block | LatexTable | PageBreak] = []
+        for start in range(0, len(self.reports), _SETS_PER_PAGE):
+            page = self.reports[start : start + _SETS_PER_PAGE]
+            proofs = [f"{_title(r)}: {_proof_text(r.proof)}" for r in page if r.proof]
+            tables = cost_tables([r._evaluation for r in page], [r.label for r in page], proofs)
+            blocks += [PageBreak(), *tables]
+        return blocks[1:]
+
+
+def _flat_row(report: Report) -> dict[str, Any]:
     label = {"label": report.label} if report.label else {}
     proof = asdict(report.proof) if report.proof else {}
-    return evaluation_of(report).to_row() | label | {f"proof_{k}": v for k, v in proof.items()}
+    return report._evaluation.to_row() | label | {f"proof_{k}": v for k, v in proof.items()}
 
 
-def _latex(reports: Sequence[Report]) -> str:
-    """The specification's table, then the verdicts."""
-    evaluations = [evaluation_of(report) for report in reports]
-    sets = [evaluation.params for evaluation in evaluations]
-    header = [paper_style.set_heading(sets)]
-    shown = {}
-    for attack in _PAPER_ATTACKS:
-        # A column's heading must hold for every row.
-        kinds = {paper_style.shown_settings(attack, params) for params in sets}
-        shown[attack] = kinds.pop() if len(kinds) == 1 else ()
-        header.append(paper_style.attack_heading(attack, shown[attack]))
-    blocks = [[header]]
-    for report in reports:
-        name = paper_style.set_name(report.label or report.params.official_name or "")
-        row = [paper_style.stacked(name, paper_style.dimensions(report.params))]
-        blocks.append([row + [_latex_cost(report, attack, shown[attack]) for attack in shown]])
-    notes = one.caveats(evaluations)
-    model = evaluations[0].model.describe()
-    caption = "Cost of the specification's attacks, in log2 gates"
-    tables = [latex_table("c|ccccc", blocks, caption, ["A dash: does not apply.", model])]
-    if evaluations[0].is_complete:
-        tables.append(_latex_others(reports))
-    notes += [f"{one.title(r)}: {one.proof_text(r.proof)}" for r in reports if r.proof]
-    summary = summary_table(evaluations, [report.label for report in reports])
-    caption = "Sizes in bytes, and the cheapest attack in log2 gates and log2 bits of memory"
-    verdicts = Table(summary.columns, summary.rows, caption, notes).render("latex")
-    tables.append(verdicts.replace(r"\small", r"\footnotesize", 1))
-    return "\n".join(tables)
+def _title(report: Report) -> str:
+    params = report.params
+    name = f"{report.label}: {params.name}" if report.label else params.name
+    if params.official_name is None:
+        return f"{name} ({params.scheme.upper()})"
+    names = dimension_names(params)
+    return f"{name} ({', '.join(f'{key} = {getattr(params, key)}' for key in names)})"
 
 
-def _latex_cost(report: Report, attack: str, keys: Sequence[str]) -> str:
-    estimate = report[attack]
-    if estimate.log2_gates is None:
-        return "--"
-    values = ", ".join(str(estimate.settings.get(key, "--")) for key in keys)
-    return paper_style.stacked(f"{estimate.log2_gates:.0f}", values and f"({values})")
-
-
-def _latex_others(reports: Sequence[Report]) -> str:
-    others = [each.attack for each in reports[0].attacks if each.attack not in _PAPER_ATTACKS]
-    header = [
-        "Set",
-        *(paper_style.stacked(*escape_latex(name).split("-")) for name in others),
+def _body(report: Report) -> list[Block]:
+    """Everything that is particular to one set."""
+    evaluation = report._evaluation
+    blocks: list[Block] = [Heading(_title(report)), "\n".join(_facts(report))]
+    return [
+        *blocks,
+        verdict_table(evaluation),
+        *verdict_sentences(evaluation),
+        _attack_table(evaluation),
     ]
-    rows = [
-        [paper_style.set_name(report.label or short_name(evaluation_of(report)))]
-        + [_latex_cost(report, attack, ()) for attack in others]
-        for report in reports
+
+
+def _facts(report: Report) -> list[str]:
+    params, level = report.params, report._evaluation.level
+    sizes = params.sizes
+    needs = ", ".join(f"2^{LEVEL_LOG2_GATES[each]}" for each in LEVEL_LOG2_GATES)
+    lines = [
+        f"Level {level} needs 2^{LEVEL_LOG2_GATES[level]} gates."
+        if level
+        else f"It claims no level; levels 1, 3 and 5 need {needs} gates.",
+        f"Public key {sizes.public_key:,} B, signature {sizes.signature:,} B, "
+        f"secret key {sizes.secret_key:,} B.",
+        f"Expanded keys: public {sizes.expanded_public_key:,} B, "
+        f"secret {sizes.expanded_secret_key:,} B. "
+        f"Restart probability at most 2^{log2_restart_bound(params):.1f}.",
     ]
-    caption = "Cost of the other attacks, in log2 gates"
-    table = latex_table("l|" + "c" * len(others), [[header], rows], caption, [])
-    return table.replace(r"\small", r"\scriptsize\setlength{\tabcolsep}{2pt}", 1)
+    if isinstance(params, MayoParameters) and params.official_name is None:
+        # These are seldom given, yet they set the signature's size and cap the security.
+        lines.append(f"Salt and seed {params.salt_bytes} B, digest {params.digest_bytes} B.")
+    if later := later_round(params):
+        shape = "the same" if (later.n, later.m) == (params.n, params.m) else "other"
+        lines[0] += f" There is a later round, {later.name}, with {shape} dimensions."
+    if isinstance(params, MayoParameters) and params.tail and params.q == 16:
+        doubt = "" if report._tail_is_checked else ", as given (--polynomial checks it)"
+        lines.append(f"f(z) = {polynomial_text(params)}{doubt}.")
+    if report.proof:
+        lines.append(_proof_text(report.proof))
+    return lines
+
+
+def _proof_text(proof: ProofLoss) -> str:
+    factor = (
+        f"it loses a factor {proof.factor:.4g}"
+        if proof.factor
+        else "restarts void it (Qs B >= 1), though no attack is known to use that"
+    )
+    return (
+        f"Round 2's security proof, for 2^{proof.log2_signatures:.4g} signatures and "
+        f"2^{proof.log2_hashes:.4g} hashes: {factor}. It adds 2^{proof.log2_salt_term:.1f} (salt), "
+        f"2^{proof.log2_seed_term:.1f} (seed) and 2^{proof.log2_digest_term:.1f} (digest)."
+    )
+
+
+def _attack_table(evaluation: Evaluation) -> Table:
+    ranked = evaluation.ranked()
+    rows = [each.to_dict() | {"settings": _settings_text(each)} for each in ranked]
+    remarks: dict[str, list[str]] = {}
+    for each in ranked:
+        if each.note:
+            remarks.setdefault(each.note, []).append(each.attack)
+    notes = [f"Note on {', '.join(names)}: {note}." for note, names in remarks.items()]
+    notes += [
+        f"Does not apply: {each.attack} ({each.not_applicable})."
+        for each in evaluation.estimates
+        if each.not_applicable
+    ]
+    return Table(_ATTACK_COLUMNS, rows, notes=notes)
+
+
+def _settings_text(estimate: Estimate) -> str:
+    words = []
+    for key, value in estimate.settings.items():
+        if isinstance(value, bool):
+            words += [key.replace("_", "-")] if value else []
+        elif isinstance(value, list):
+            runs = [f"{value.count(item)}x{item}" for item in dict.fromkeys(value)]
+            words.append(f"{key}={'+'.join(runs)}")
+        elif isinstance(value, float):
+            words.append(f"{key}={value:.1f}")
+        else:
+            words.append(value if isinstance(value, str) else f"{key}={value}")
+    return " ".join(words)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from mayolab.report.attack_runs import COUNT_FORMAT
 from mayolab.report.figures import new_figure
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,8 +1,7 @@
 """A search's results, as a table and as a plot."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from mayolab._errors import InputError
 from mayolab.estimators.evaluation import log2_gates_of
@@ -10,10 +9,10 @@ from mayolab.estimators.geometric import AUTHORS_GAP
 from mayolab.params import ParameterSet
 from mayolab.params.catalogue import base_sets
 from mayolab.params.sets import LEVEL_LOG2_GATES
-from mayolab.report.estimates import flat_table
-from mayolab.report.evaluation import caveats
+from mayolab.performance.front_costs import FrontCosts, RamLimit
 from mayolab.report.figures import new_figure
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Document, Result, Table, flat_table
+from mayolab.report.summaries import caveats
 from mayolab.search.front import Front
 
 if TYPE_CHECKING:
@@ -29,55 +28,50 @@ _LATTICE_SCHEMES = {
 }
 
 
-@dataclass(frozen=True)
-class ExtraColumns:
-    """Further figures for each set of a front: `values(params)` has a field for each column."""
-
-    columns: Sequence[Column]
-    values: Callable[[ParameterSet], Mapping[str, Any]]
-    notes: Sequence[str] = ()
-
-
-def front_table(
-    fronts: Sequence[Front], output_format: str = "text", extras: Sequence[ExtraColumns] = ()
-) -> Table:
+def front_result(
+    fronts: Sequence[Front], costs: Sequence[FrontCosts] = (), limit: RamLimit | None = None
+) -> Result:
     """The sets of one or more fronts. JSON rows are `estimate`'s objects, with more fields."""
-    choices = [choice for front in fronts for choice in front.choices]
-    rows = [choice.to_dict() if output_format == "json" else choice.to_row() for choice in choices]
-    for row, choice in zip(rows, choices, strict=True):
-        for extra in extras:
-            row.update(extra.values(choice.params))
-    notes = [*_notes(fronts), *(note for extra in extras for note in extra.notes)]
-    if output_format in ("json", "csv"):
-        return Table(flat_table(rows).columns, rows, notes=notes)
+    rows, records = [], []
+    for choice in (choice for front in fronts for choice in front.choices):
+        extra = {key: value for each in costs for key, value in each.values[choice.params].items()}
+        rows.append(choice.to_row() | extra)
+        records.append(choice.to_dict() | extra)
+    if not rows:
+        return Document([], flat_table([]))
+    notes = [*_notes(fronts), *(note for each in costs for note in each.notes)]
+    if limit:
+        notes.append(f"Only sets within {limit} were considered.")
     columns = [
-        Column("name", "Set"),
         Column("public_key", "pk", ","),
         Column("signature", "sig", ","),
         Column("log2_restart_bound", "Restart", ".1f"),
         Column("binding_attack", "Bound by"),
         Column("binding_log2_gates", "Gates", ".1f"),
         Column("security_quantum", "Quantum", ".1f"),
-        *(column for extra in extras for column in extra.columns),
+        *(Column(key, label, ",.0f") for each in costs for key, label in each.labels.items()),
     ]
-    if output_format == "latex":  # The full description is too wide for a page.
-        has_tails = all(row["tail"] for row in rows)
-        columns[:1] = [Column(key, key) for key in (*"nmokq", *(["tail"] if has_tails else []))]
-    title = fronts[0].query.describe()
-    if len(fronts) > 1:
-        title = title.replace(f"level {fronts[0].query.level}", _levels(fronts))
-    return Table(columns, rows, title, notes)
+    # A set's full description is too wide for a printed page.
+    dimensions = [*"nmokq", *(["tail"] if all(row["tail"] for row in rows) else [])]
+    return Document(
+        [Table([Column("name", "Set"), *columns], rows, _title(fronts), notes)],
+        flat_table(rows, notes),
+        records,
+        [Table([*(Column(key, key) for key in dimensions), *columns], rows, _title(fronts), notes)],
+    )
 
 
-def _levels(fronts: Sequence[Front]) -> str:
-    return "levels " + ", ".join(str(front.query.level) for front in fronts)
+def _title(fronts: Sequence[Front]) -> str:
+    query = fronts[0].query
+    if len(fronts) == 1:
+        return query.describe()
+    levels = ", ".join(str(front.query.level) for front in fronts)
+    return query.describe().replace(f"level {query.level}", f"levels {levels}")
 
 
 def _notes(fronts: Sequence[Front]) -> list[str]:
     query = fronts[0].query
     evaluations = [choice.evaluation for front in fronts for choice in front.choices]
-    if not evaluations:
-        return []
     notes = ["Sizes are in bytes; the restart probability and the costs are log2."]
     if query.rules == "mayo-r2":
         notes.append(
@@ -169,9 +163,7 @@ def front_figure(fronts: Sequence[Front]) -> "Figure":
         )
         _label_apart(axes, points, colour)
     _finish(axes)
-    axes.set_title(
-        f"{front_table(fronts).title}\ncost model: {fronts[0].query.model.name}", size=10
-    )
+    axes.set_title(f"{_title(fronts)}\ncost model: {fronts[0].query.model.name}", size=10)
     return figure
 
 

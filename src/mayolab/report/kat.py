@@ -10,14 +10,14 @@ from mayolab.kat.digests import KINDS, Digests, published_for
 from mayolab.kat.edge import EdgeVectors
 from mayolab.kat.records import NIST_RECORDS
 from mayolab.params import ParameterSet
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 _SET, _BACKEND = Column("set", "Set"), Column("backend", "Back end")
 _PASSED = Column("passed", "Passed")
 _LONGEST_SHOWN_BYTES = 256
 
 
-def check_lines(file: str, result: CheckResult) -> list[str]:
+def _check_lines(file: str, result: CheckResult) -> list[str]:
     """The verdict on one file, then a line for each mismatch."""
     names = " and ".join(params.name for params in result.sets)
     unit = "record" if result.kind == "rsp" else "case"
@@ -45,7 +45,8 @@ def check_table(results: Sequence[tuple[str, CheckResult]]) -> Table:
     ]
     notes = [f"{file}: {line}" for file, result in results for line in _details(result)]
     columns = [Column("file", "File"), _SET, _BACKEND, Column("records", "Checked"), _PASSED]
-    return Table(columns, rows, "Known-answer check", notes)
+    lines = [line for file, result in results for line in _check_lines(file, result)]
+    return Table(columns, rows, "Known-answer check", notes, lines)
 
 
 def _details(result: CheckResult) -> list[str]:
@@ -105,7 +106,8 @@ def edge_table(vectors: EdgeVectors, title: str) -> Table:
 def trace_table(steps: Sequence[tuple[str, str]], title: str) -> Table:
     """Intermediate values. A long one is shown as its start and its hash; JSON has all of it."""
     rows = [{"name": name, "value": value, "shown": _abridged(value)} for name, value in steps]
-    return Table([Column("name", "Name"), Column("shown", "Value")], rows, title)
+    lines = [f"# {title}", *(f"{row['name']} = {row['shown']}" for row in rows)]
+    return Table([Column("name", "Name"), Column("shown", "Value")], rows, title, lines=lines)
 
 
 def _abridged(value: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from mayolab.kat.library_check import FAIL, PASS, SKIPPED, WARNING, Finding
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Document, Result, Table
 
 _COLUMNS = (
     Column("implementation", "Implementation"),
@@ -19,14 +19,15 @@ _COLUMNS = (
 _WIDEST_DETAIL = 52
 
 
-def library_table(path: Path, findings: Sequence[Finding], *, narrow: bool = False) -> Table:
-    """With `narrow`, a long detail moves to a numbered note, where it can be wrapped."""
+def library_result(path: Path, findings: Sequence[Finding]) -> Result:
+    """For people, a long detail moves to a numbered note, where it can be wrapped."""
     rows = [asdict(finding) for finding in findings]
-    numbers: dict[str, int] = {}
-    for row in rows:
-        if narrow and len(row["detail"]) > _WIDEST_DETAIL:
-            row["detail"] = f"see ({numbers.setdefault(row['detail'], len(numbers) + 1)})"
-    notes = [f"({number}) {detail}." for detail, number in numbers.items()]
+    long = dict.fromkeys(each.detail for each in findings if len(each.detail) > _WIDEST_DETAIL)
+    marks = {detail: f"({number})" for number, detail in enumerate(long, 1)}
+    narrow = [
+        r | {"detail": f"see {marks[r['detail']]}"} if r["detail"] in marks else r for r in rows
+    ]
+    notes = []
     if any(finding.detail.startswith("MAYO-C") for finding in findings):
         notes.append(
             "MAYO-C's expanded keys are not in the specification's layout and were not compared: "
@@ -37,4 +38,6 @@ def library_table(path: Path, findings: Sequence[Finding], *, narrow: bool = Fal
         f"{counts[PASS]} passed, {counts[FAIL]} failed, {counts[WARNING]} with a warning, "
         f"{counts[SKIPPED]} skipped."
     )
-    return Table(_COLUMNS, rows, f"Checks of {path}", notes)
+    details = [f"{mark} {detail}." for detail, mark in marks.items()]
+    table = Table(_COLUMNS, narrow, f"Checks of {path}", details + notes)
+    return Document([table], Table(_COLUMNS, rows, notes=notes))

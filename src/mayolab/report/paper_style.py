@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mayolab.params import ParameterSet
-from mayolab.report.tabular import escape_latex
+from mayolab.report.latex import escape_latex
 
 _HEADINGS = {
     "kipnis-shamir": ("Kipnis-", "Shamir"),

@@ -4,10 +4,9 @@ from math import nan
 from typing import TYPE_CHECKING
 
 from mayolab.params.sets import LEVEL_LOG2_GATES
-from mayolab.report.estimates import flat_table
-from mayolab.report.evaluation import caveats
 from mayolab.report.figures import new_figure
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Document, Result, Table, flat_table
+from mayolab.report.summaries import caveats
 from mayolab.search.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -33,15 +32,10 @@ def _title(sweep: Sweep) -> str:
     return f"{sweep.base.name} as {sweep.dimension} moves, in log2 {attacker}"
 
 
-def sweep_tables(sweep: Sweep, output_format: str = "text") -> list[Table]:
+def sweep_result(sweep: Sweep) -> Result:
     """A row for each set in JSON and CSV; for people, a row for each attack, in page widths."""
     evaluations = list(sweep.evaluations.values())
-    notes = [f"{sweep.dimension} = {value}: {rule}." for value, rule in sweep.invalid.items()]
-    if output_format == "json":
-        return [Table([], [evaluation.to_dict() for evaluation in evaluations], notes=notes)]
-    if output_format == "csv":
-        rows = sweep.to_rows()
-        return [Table(flat_table(rows).columns, rows, notes=notes)]
+    invalid = [f"{sweep.dimension} = {value}: {rule}." for value, rule in sweep.invalid.items()]
     costs = _costs(sweep)
     lines: dict[str, dict[int, float | None]] = {
         **costs,
@@ -55,8 +49,8 @@ def sweep_tables(sweep: Sweep, output_format: str = "text") -> list[Table]:
         sizes = {str(v): str(getattr(e.params.sizes, size)) for v, e in sweep.evaluations.items()}
         rows.append({"attack": heading, **sizes})
     values = [Column(str(value), str(value), ".1f") for value in sweep.evaluations]
-    notes = ["A dash: the attack does not apply.", *notes, *caveats(evaluations)]
-    return [
+    notes = ["A dash: the attack does not apply.", *invalid, *caveats(evaluations)]
+    tables = [
         Table(
             [Column("attack", sweep.dimension), *values[start : start + _COLUMNS_PER_LINE]],
             rows,
@@ -65,6 +59,8 @@ def sweep_tables(sweep: Sweep, output_format: str = "text") -> list[Table]:
         )
         for start in range(0, len(values), _COLUMNS_PER_LINE)
     ]
+    records = [evaluation.to_dict() for evaluation in evaluations]
+    return Document(tables, flat_table(sweep.to_rows(), invalid), records)
 
 
 def sweep_figure(sweep: Sweep) -> "Figure":

@@ -5,7 +5,7 @@ from typing import Any
 from mayolab.estimators.evaluation import Evaluation
 from mayolab.estimators.geometric import AUTHORS_GAP
 from mayolab.params.sets import LEVEL_LOG2_GATES
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 _GROUPS = {"specification": "By the specification's attacks", "conjectural": "By all known attacks"}
 _UNITS = ("bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB")

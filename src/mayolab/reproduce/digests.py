@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from mayolab._backends import signer
-from mayolab.c_bridge.arm.profile import ARM_TARGETS
+from mayolab.c_bridge.targets import EMULATED_TARGETS
 from mayolab.kat.digests import KINDS, published_digests, published_for
 from mayolab.kat.generate import compute_digests
 from mayolab.kat.records import NIST_RECORDS
 from mayolab.params import parameter_set
-from mayolab.report.estimates import flat_table
 from mayolab.report.kat import conformance_table
-from mayolab.reproduce.step import Checks, Result, Step
+from mayolab.report.result import Document, flat_table
+from mayolab.reproduce.step import Checks, Findings, Step
 
 _SAMPLE = ("MAYO1-r1", "MAYO1-r2", "MAYO2-r3", "UOV-Ip-pkc-skc-r2")
 
@@ -28,10 +28,10 @@ def kat_steps(quick: bool) -> Iterator[Step]:
         work = partial(_check, f"{scheme.upper()} in SageMath", sets, ["sage"], 1)
         yield Step(f"kat/{scheme}-sage", work, ("sage",))
     arm = ["MAYO1-r2"] if quick else _SAMPLE
-    yield Step("kat/arm", partial(_check, "emulated Arm code", arm, ARM_TARGETS, 1), ("arm",))
+    yield Step("kat/arm", partial(_check, "emulated Arm code", arm, EMULATED_TARGETS, 1), ("arm",))
 
 
-def _check(what: str, sets: Sequence[str], backends: Sequence[str], records: int) -> Result:
+def _check(what: str, sets: Sequence[str], backends: Sequence[str], records: int) -> Findings:
     signers = (signer(name, backend) for name in sets for backend in backends)
     results = [(each, compute_digests(each, records)) for each in signers]
     rows = [
@@ -54,4 +54,4 @@ def _check(what: str, sets: Sequence[str], backends: Sequence[str], records: int
     )
     title = f"KAT digests of {what}, {'record 0' if records == 1 else f'{records} records'}"
     table = replace(conformance_table(results), title=title)
-    return Result(title, table, {"csv": flat_table(rows).render("csv")}, checks=checks)
+    return Findings(Document([table], flat_table(rows)), checks=checks)

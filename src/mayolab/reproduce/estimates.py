@@ -1,16 +1,19 @@
-"""The steps that only estimate: the catalogue's tables and figures, and the Pareto fronts."""
+"""The steps that only estimate: the tables, the Pareto fronts and their figures."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from mayolab.params.sets import LEVEL_LOG2_GATES
-from mayolab.report.catalogue import FIGURES, TABLES, build_table, table_of_sets
-from mayolab.report.comparison import Cell, Comparison
-from mayolab.report.fronts import front_table
-from mayolab.reproduce.step import TABLE_FORMATS, Checks, Result, Step
+from mayolab.report.comparison import RegeneratedTable
+from mayolab.report.fronts import front_figure, front_result
+from mayolab.report.sets import table_of_sets
+from mayolab.report.sweeps import sweep_figure
+from mayolab.reproduce.step import Checks, Findings, Step
 from mayolab.search.front import find_front
 from mayolab.search.query import SCHEMES, Query
+from mayolab.search.sweep import sweep
+from mayolab.tables.index import TABLES, build_table
 
 
 def table_steps(_quick: bool) -> Iterator[Step]:
@@ -26,39 +29,35 @@ def search_steps(quick: bool) -> Iterator[Step]:
 
 
 def figure_steps(_quick: bool) -> Iterator[Step]:
-    for name in FIGURES:
-        yield Step(f"figures/{name}", partial(_figure, name))
+    for scheme in SCHEMES:
+        yield Step(f"figures/{scheme}-level-1-front", partial(_front_figure, scheme))
+    for name in ("MAYO1", "MAYO2"):
+        yield Step(f"figures/{name.lower()}-sensitivity-to-n", partial(_sweep_figure, name))
 
 
-def _table(name: str) -> Result:
-    regenerated = build_table(name)
-    cells = regenerated.cells if isinstance(regenerated, Comparison) else ()
+def _table(name: str) -> Findings:
+    result = build_table(name)
+    if not isinstance(result, RegeneratedTable):
+        return Findings(result)
     checks = Checks(
-        compared=sum(cell.agrees is not None for cell in cells),
-        explained=[_difference(cell) for cell in cells if cell.differs and cell.explanation],
-        unexplained=[_difference(cell) for cell in regenerated.unexplained],
+        compared=sum(cell.agrees is not None for cell in result.cells),
+        explained=[str(cell) for cell in result.cells if cell.differs and cell.explanation],
+        unexplained=[str(cell) for cell in result.unexplained],
     )
-    texts = {form: regenerated.render(form) for form in TABLE_FORMATS.values()}
-    return Result(regenerated.title, regenerated.table(), texts, checks=checks)
+    return Findings(result, checks=checks)
 
 
-def _difference(cell: Cell) -> str:
-    line = f"{cell.set}, {cell.quantity}: computed {cell.shown}, published {cell.published}"
-    return f"{line}. {cell.explanation}" if cell.explanation else line
+def _sets() -> Findings:
+    return Findings(replace(table_of_sets(), title="The named sets"))
 
 
-def _sets() -> Result:
-    table = replace(table_of_sets(), title="The named sets")
-    return Result(table.title, table)
+def _front(scheme: str, level: int) -> Findings:
+    return Findings(front_result([find_front(Query(level=level, scheme=scheme))]))
 
 
-def _front(scheme: str, level: int) -> Result:
-    fronts = [find_front(Query(level=level, scheme=scheme))]
-    table = front_table(fronts)
-    texts = {form: front_table(fronts, form).render(form) for form in TABLE_FORMATS.values()}
-    return Result(table.title, table, texts)
+def _front_figure(scheme: str) -> Findings:
+    return Findings(figure=front_figure([find_front(Query(level=1, scheme=scheme))]))
 
 
-def _figure(name: str) -> Result:
-    figure = FIGURES[name]()
-    return Result(figure.axes[0].get_title().partition("\n")[0] or name, figure=figure)
+def _sweep_figure(name: str) -> Findings:
+    return Findings(figure=sweep_figure(sweep(name, "n")))

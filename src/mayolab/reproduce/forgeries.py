@@ -5,8 +5,8 @@ from functools import partial
 
 from mayolab.attacks import run_attack, toy_sets
 from mayolab.report.attack_runs import COUNT_FORMAT, QUANTITIES
-from mayolab.report.tabular import Column, Table
-from mayolab.reproduce.step import SEED, Checks, Result, Step
+from mayolab.report.result import Column, Table
+from mayolab.reproduce.step import SEED, Checks, Findings, Step
 
 
 def attack_steps(quick: bool) -> Iterator[Step]:
@@ -16,7 +16,7 @@ def attack_steps(quick: bool) -> Iterator[Step]:
             yield Step(f"attacks/{name}", partial(_attacks, name), ("sage", "compiler"))
 
 
-def _attacks(toy_set: str) -> Result:
+def _attacks(toy_set: str) -> Findings:
     names = [name for name, sets in toy_sets().items() if toy_set in sets]
     outcomes = [run_attack(name, toy_set, seed=SEED) for name in names]
     rows = [
@@ -41,4 +41,4 @@ def _attacks(toy_set: str) -> Result:
     )
     failures = [f"{o.attack} on {o.params.name}: {o.reason}" for o in outcomes if not o.forged]
     checks = Checks(len(outcomes), unexplained=failures)
-    return Result(title, Table(columns, rows, title, [note]), checks=checks)
+    return Findings(Table(columns, rows, title, [note]), checks=checks)

@@ -8,9 +8,8 @@ from itertools import groupby
 from string import Template
 from typing import Any
 
-from tabulate import tabulate
-
-from mayolab.report.tabular import Column, Table
+from mayolab.report.formats import grid
+from mayolab.report.result import Column, Table
 from mayolab.reproduce.parts import PARTS
 from mayolab.reproduce.sections import Section
 from mayolab.reproduce.summary import summary_table
@@ -45,8 +44,8 @@ def _section(section: Section) -> Iterator[str]:
     if picture := section.files.get(f"{name}.png"):
         source = f"data:image/png;base64,{b64encode(picture).decode()}"
         yield f'<img alt="{escape(section.title)}" src="{source}" width="{_width(picture)}">'
-    if section.table is not None:
-        yield _grid(section.table) + _list(section.table.notes, "notes")
+    for table in section.tables:
+        yield _grid(table) + _list(table.notes, "notes")
     if checks.explained:
         caption = f"Explained differences: {len(checks.explained)}"
         yield _folded(caption, _list(checks.explained), len(checks.explained) <= _LINES_SHOWN)
@@ -71,10 +70,7 @@ def _pairs(left: str, right: str, values: Mapping[str, object]) -> str:
 
 
 def _grid(table: Table) -> str:
-    headings = [column.heading for column in table.columns]
-    alignments = table.alignments() if table.rows else None
-    grid = tabulate(table.cells(), headings, "html", disable_numparse=True, colalign=alignments)
-    return f'<div class="grid">{grid}</div>'
+    return f'<div class="grid">{grid(table, "html")}</div>'
 
 
 def _list(lines: Iterable[str], style: str = "") -> str:

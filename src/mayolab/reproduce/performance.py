@@ -5,14 +5,14 @@ from dataclasses import asdict, replace
 from functools import partial
 
 from mayolab._signer import MAIN_OPERATIONS
-from mayolab.c_bridge.arm.profile import ARM_TARGETS
-from mayolab.c_bridge.targets import native_targets
+from mayolab.c_bridge.targets import EMULATED_TARGETS, TARGETS, native_targets
 from mayolab.c_bridge.timing.benchmark import run_benchmark
 from mayolab.hardware import compare_with_papers
+from mayolab.performance.profile import profile_rows
 from mayolab.report.bench import bench_figure, bench_table
-from mayolab.report.profile import profile_rows, profile_table
-from mayolab.report.tabular import Column, Table
-from mayolab.reproduce.step import TABLE_FORMATS, Checks, Result, Step
+from mayolab.report.profile import profile_result
+from mayolab.report.result import Column, Table
+from mayolab.reproduce.step import Checks, Findings, Step
 
 # The accuracy that docs/fpga.md claims for the models.
 _FPGA_TOLERANCE = 0.10
@@ -21,7 +21,7 @@ _SETS = (*_MAYO_SETS, "UOV-Ip-r2", "UOV-Ip-pkc-skc-r2")
 
 
 def arm_steps(quick: bool) -> Iterator[Step]:
-    for target in ARM_TARGETS:
+    for target in EMULATED_TARGETS:
         work = partial(_profile, f"Costs on {target}", _SETS[:1] if quick else _SETS, target)
         yield Step(f"arm/{target}", work, ("arm", "compiler"))
 
@@ -36,16 +36,11 @@ def timing_steps(quick: bool) -> Iterator[Step]:
     yield Step("timings/native", partial(_timings, _SETS[:1] if quick else _SETS), ("compiler",))
 
 
-def _profile(title: str, sets: Sequence[str], target: str) -> Result:
-    rows = profile_rows(sets, [target])
-    texts = {
-        form: replace(profile_table(rows, form), title=title).render(form)
-        for form in TABLE_FORMATS.values()
-    }
-    return Result(title, profile_table(rows), texts)
+def _profile(title: str, sets: Sequence[str], target: str) -> Findings:
+    return Findings(profile_result(profile_rows(sets, [target]), title=title))
 
 
-def _against_paper(scheme: str) -> Result:
+def _against_paper(scheme: str) -> Findings:
     compared = [each for each in compare_with_papers() if each.set.startswith(scheme)]
     columns = [
         Column("set", "Set"),
@@ -67,15 +62,15 @@ def _against_paper(scheme: str) -> Result:
         for c in compared
         if not abs(c.error) <= _FPGA_TOLERANCE
     ]
-    return Result(title, table, checks=Checks(len(compared), unexplained=unexplained))
+    return Findings(table, checks=Checks(len(compared), unexplained=unexplained))
 
 
-def _timings(sets: Sequence[str]) -> Result:
+def _timings(sets: Sequence[str]) -> Findings:
     backends = [target.name for target in native_targets()]
     measured = run_benchmark(sets, backends, operations=MAIN_OPERATIONS)
     table = bench_table(measured)
-    if fast := tuple(m for m in measured.measurements if m.backend != "portable"):
+    if fast := tuple(m for m in measured.measurements if TARGETS[m.backend].machine):
         note = "The figure leaves out the portable back end, whose bars would dwarf the others."
         table = replace(table, notes=[*table.notes, note])
         measured = replace(measured, measurements=fast)
-    return Result(table.title, table, figure=bench_figure(measured))
+    return Findings(table, figure=bench_figure(measured))

@@ -9,7 +9,8 @@ from typing import Any
 
 from mayolab._errors import MissingDependencyError
 from mayolab._parallel import check_workers, run_tasks
-from mayolab.report.tabular import Table, to_json
+from mayolab.report.formats import to_json
+from mayolab.report.result import Table
 from mayolab.reproduce.folder import inspect_folder, publish
 from mayolab.reproduce.manifest import MANIFEST, REPORT, new_manifest, sha256
 from mayolab.reproduce.page import report_page

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mayolab.report.figures import save_figure
-from mayolab.report.tabular import Table
+from mayolab.report.result import Table
 from mayolab.reproduce.step import FIGURE_SUFFIXES, TABLE_FORMATS, Checks, Step
 
 
@@ -15,7 +15,7 @@ class Section:
 
     step: Step
     title: str
-    table: Table | None
+    tables: list[Table]
     checks: Checks
     files: dict[str, bytes]
 
@@ -25,15 +25,16 @@ def run_step(step: Step) -> Section:
 
     # A user's matplotlibrc must not change the files.
     with style.context("default"), tempfile.TemporaryDirectory() as scratch:
-        result = step.compute()
-        files = {}
-        if result.table is not None:
+        findings = step.compute()
+        result, figure, files = findings.result, findings.figure, {}
+        if result is not None:
             for suffix, form in TABLE_FORMATS.items():
-                text = result.texts.get(form) or result.table.render(form)
-                files[step.name + suffix] = text.encode()
-        if result.figure is not None:
+                files[step.name + suffix] = result.render(form).encode()
+        if figure is not None:
             for suffix in FIGURE_SUFFIXES:
                 path = Path(scratch, f"figure{suffix}")
-                save_figure(result.figure, path)
+                save_figure(figure, path)
                 files[step.name + suffix] = path.read_bytes()
-    return Section(step, result.title, result.table, result.checks, files)
+    tables = [block for block in result.blocks() if isinstance(block, Table)] if result else []
+    title = figure.axes[0].get_title().partition("\n")[0] if figure else step.name
+    return Section(step, tables[0].title if tables else title, tables, findings.checks, files)

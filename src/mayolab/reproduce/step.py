@@ -1,12 +1,12 @@
 """One piece of the reproduction: what it needs, and what it gives."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mayolab._errors import MissingDependencyError, require_extra
-from mayolab.report.tabular import Table
+from mayolab.report.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,12 +26,10 @@ class Checks:
 
 
 @dataclass(frozen=True)
-class Result:
-    """`table` goes in the report and the files, but `texts` overrides it for "csv" or "latex"."""
+class Findings:
+    """What a step gives: a result, a figure or both, and the outcome of its checks."""
 
-    title: str
-    table: Table | None = None
-    texts: Mapping[str, str] = field(default_factory=dict)
+    result: Result | None = None
     figure: "Figure | None" = None
     checks: Checks = Checks()
 
@@ -45,7 +43,7 @@ class Step:
     """
 
     name: str
-    compute: Callable[[], Result]
+    compute: Callable[[], Findings]
     needs: tuple[str, ...] = ()
 
     @property

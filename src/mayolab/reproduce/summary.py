@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 from mayolab.reproduce.parts import PARTS
 
 _COLUMNS = (

@@ -9,7 +9,7 @@ from mayolab.experiments import Results, run_experiment
 from mayolab.experiments.definitions import experiment_named
 from mayolab.params import parameter_set
 from mayolab.report.experiments import experiment_table
-from mayolab.reproduce.step import SEED, Checks, Result, Step
+from mayolab.reproduce.step import SEED, Checks, Findings, Step
 
 # A mean that chance would put this far from the expected one, or further, is a difference.
 _LEAST_LIKELIHOOD = 0.001
@@ -62,7 +62,7 @@ def experiment_steps(quick: bool) -> Iterator[Step]:
         yield Step(f"experiments/{name}", partial(_experiment, name, quick), needs)
 
 
-def _experiment(name: str, quick: bool) -> Result:
+def _experiment(name: str, quick: bool) -> Findings:
     design = _DESIGNS[name]
     sizes, trials = (design.quick_sizes, design.quick_trials) if quick else ((), design.trials)
     results = run_experiment(name, sizes, trials=trials, seed=SEED, jobs=1)
@@ -70,7 +70,7 @@ def _experiment(name: str, quick: bool) -> Result:
     rule = _RULE_FOR_MEANS if design.quantity == "trials" else _RULE_FOR_VALUES
     table = replace(table, notes=[*table.notes, f"Seed {SEED}. {rule}"])
     checks = judge(results, design.quantity)
-    return Result(table.title, table, figure=results.plot([design.quantity]), checks=checks)
+    return Findings(table, figure=results.plot([design.quantity]), checks=checks)
 
 
 def judge(results: Results, quantity: str) -> Checks:

@@ -7,8 +7,8 @@ from mayolab.estimators.cost_models import SPECIFICATION
 from mayolab.estimators.evaluation import estimate_attack, log2_gates_of
 from mayolab.estimators.published import published_tables
 from mayolab.params import ParameterSet, named_sets
-from mayolab.report import paper_style
-from mayolab.report.comparison import Cell, Comparison, LatexRow
+from mayolab.report import paper_style, paper_tables
+from mayolab.report.comparison import Cell, RegeneratedTable
 
 _SYMBOLS = {"degree": "D", "guesses": "g", "vectors": "j", "l": "l", "a": "a"}
 _ROUNDED_DOWN = {
@@ -16,7 +16,7 @@ _ROUNDED_DOWN = {
 }
 
 
-def mayo_round_two() -> Comparison:
+def mayo_round_two() -> RegeneratedTable:
     return _regenerate(
         "mayo-r2-security",
         "Attack costs of MAYO, round 2, in log2 gates (Table 5.1 of the specification)",
@@ -24,7 +24,7 @@ def mayo_round_two() -> Comparison:
     )
 
 
-def mayo_round_one() -> Comparison:
+def mayo_round_one() -> RegeneratedTable:
     return _regenerate(
         "mayo-r1-security",
         "Attack costs of MAYO, round 1, in log2 gates",
@@ -35,7 +35,7 @@ def mayo_round_one() -> Comparison:
     )
 
 
-def uov() -> Comparison:
+def uov() -> RegeneratedTable:
     return _regenerate(
         "uov-security",
         "Attack costs of UOV, in log2 gates (Table 2 of Beullens et al.)",
@@ -47,7 +47,7 @@ def uov() -> Comparison:
     )
 
 
-def _regenerate(name: str, title: str, notes: list[str]) -> Comparison:
+def _regenerate(name: str, title: str, notes: list[str]) -> RegeneratedTable:
     cells: list[Cell] = []
     headings = {}
     for set_name, attacks in published_tables()[name].items():
@@ -58,12 +58,12 @@ def _regenerate(name: str, title: str, notes: list[str]) -> Comparison:
             if symbols := [_SYMBOLS[key] for key in paper_style.shown_settings(attack, params)]:
                 headings[f"{attack} settings"] = f"({', '.join(symbols)})"
     today = "These are the attacks known then; `mayolab table security-today` adds the later ones."
-    return Comparison(
+    return RegeneratedTable(
         title=title,
         headings=headings,
         cells=cells,
         notes=[*notes, SPECIFICATION.describe(), today],
-        latex_layout=_latex_layout,
+        latex_layout=paper_tables.security_layout,
     )
 
 
@@ -97,28 +97,3 @@ def _cells(params: ParameterSet, attack: str, printed: list[int]) -> Iterator[Ce
 
 def _in_brackets(values: Sequence[object]) -> str:
     return f"({', '.join(map(str, values))})"
-
-
-def _latex_layout(comparison: Comparison) -> tuple[str, list[list[LatexRow]]]:
-    rows = comparison.by_set()
-    sets = [named_sets()[name] for name in rows]
-    attacks = [quantity for quantity in comparison.headings if not quantity.endswith(" settings")]
-    header = [paper_style.set_heading(sets)] + [
-        paper_style.attack_heading(attack, paper_style.shown_settings(attack, sets[0]))
-        for attack in attacks
-    ]
-    blocks: list[list[LatexRow]] = [[header]]
-    for params, cells in zip(sets, rows.values(), strict=True):
-        row = [
-            paper_style.stacked(paper_style.set_name(params.name), paper_style.dimensions(params))
-        ]
-        for attack in attacks:
-            cost, settings = cells[attack], cells.get(f"{attack} settings")
-            row.append(
-                paper_style.stacked(
-                    f"{float(cost.computed):.0f}{comparison.latex_mark(cost)}",
-                    settings.shown + comparison.latex_mark(settings) if settings else "",
-                )
-            )
-        blocks.append([row])
-    return "c|" + "c" * len(attacks), blocks

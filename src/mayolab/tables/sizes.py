@@ -1,17 +1,15 @@
 """The specifications' tables of sizes, regenerated."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
 from math import ceil
 
 from mayolab.estimators.evaluation import estimate_attack
 from mayolab.estimators.published import published_tables
 from mayolab.params import MayoParameters, ParameterSet, named_sets, tradeoff_sets, with_polynomial
 from mayolab.params.completion import polynomial_text
-from mayolab.params.sets import LEVEL_LOG2_GATES, PUBLIC_SEED_BYTES
-from mayolab.report import paper_style
-from mayolab.report.comparison import Cell, Comparison, LatexRow
-from mayolab.report.tabular import escape_latex
+from mayolab.params.sets import LEVEL_LOG2_GATES
+from mayolab.report import paper_style, paper_tables
+from mayolab.report.comparison import Cell, RegeneratedTable
 from mayolab.search.query import Query
 from mayolab.search.walk import Walk
 
@@ -35,10 +33,8 @@ _WITHOUT_OIL = (
     "The table counts P1 and L alone. The formula of section 2.1.1 adds the seed and the oil space."
 )
 
-Layout = tuple[str, list[list[LatexRow]]]
 
-
-def mayo_round_two() -> Comparison:
+def mayo_round_two() -> RegeneratedTable:
     cells, notes = [], []
     for name, printed in published_tables()["mayo-r2-sizes"].items():
         params = with_polynomial(name)
@@ -49,17 +45,17 @@ def mayo_round_two() -> Comparison:
             else:
                 cells.append(_bytes(name, params, quantity, value))
     rounding = "A KB is 1,024 bytes, rounded to nearest; Table 2.2 rounds the same keys up."
-    return Comparison(
+    return RegeneratedTable(
         title="Parameters and sizes of MAYO, round 2 (Table 2.1 of the specification)",
         headings=_MAYO_HEADINGS,
         cells=cells,
         notes=[rounding, *notes],
-        latex_layout=_mayo_layout,
+        latex_layout=paper_tables.mayo_sizes_layout,
     )
 
 
-def uov() -> Comparison:
-    return Comparison(
+def uov() -> RegeneratedTable:
+    return RegeneratedTable(
         title="Parameters and sizes of UOV (Table 1 of Beullens et al.)",
         headings=_UOV_HEADINGS,
         cells=[
@@ -71,12 +67,12 @@ def uov() -> Comparison:
             "The paper's compact secret key is two seeds, 48 bytes. The NIST submission, which "
             "mayolab follows, derives both from one seed of 32."
         ],
-        latex_layout=_uov_layout,
+        latex_layout=paper_tables.uov_sizes_layout,
     )
 
 
-def mayo_tradeoffs() -> Comparison:
-    """Table 2.2. Its sets are found by the specification's rule, and then measured."""
+def mayo_tradeoffs() -> RegeneratedTable:
+    """Table 2.2. The search finds its sets by the specification's rule."""
     found = {
         (level, params.k): params
         for level in LEVEL_LOG2_GATES
@@ -101,13 +97,13 @@ def mayo_tradeoffs() -> Comparison:
             for (level, _), params in found.items()
         ),
     ]
-    return Comparison(
+    return RegeneratedTable(
         title="Additional parameter sets of MAYO, round 2 (Table 2.2 of the specification)",
         headings={"parameters": "(n, m, o, k, q)"}
         | {quantity: _MAYO_HEADINGS[quantity] for quantity in _TRADEOFF_QUANTITIES},
         cells=cells,
         notes=notes,
-        latex_layout=_tradeoff_layout,
+        latex_layout=paper_tables.tradeoff_layout,
     )
 
 
@@ -168,63 +164,3 @@ def _kilobytes(
         shown=f"{size:.2f}",
         explanation=_WITHOUT_OIL if lacks_oil and not agrees else None,
     )
-
-
-def _latex_size(comparison: Comparison, cell: Cell, rounded: Callable[[float], int]) -> str:
-    return f"{rounded(float(cell.computed))} {cell.unit}{comparison.latex_mark(cell)}"
-
-
-def _mayo_layout(comparison: Comparison) -> Layout:
-    columns = comparison.by_set()
-    sets = [named_sets()[name] for name in columns]
-
-    def row(heading: str, attribute: str) -> LatexRow:
-        return [heading, *(str(getattr(params, attribute)) for params in sets)]
-
-    header = [
-        ["Parameter set", *map(paper_style.set_name, columns)],
-        row("security level", "level"),
-    ]
-    inputs = [
-        *(row(f"${name}$", name) for name in "nmokq"),
-        *(row(escape_latex(name), name) for name in ("salt_bytes", "digest_bytes")),
-        [r"pk\_seed\_bytes", *[str(PUBLIC_SEED_BYTES)] * len(sets)],
-        ["$f(z)$", *(f"$f_{{{params.m}}}(z)$" for params in sets)],
-    ]
-    sizes: list[LatexRow] = [
-        [heading.partition(" (")[0] + " size"]
-        + [_latex_size(comparison, cells[quantity], round) for cells in columns.values()]
-        for quantity, heading in comparison.headings.items()
-    ]
-    return "l|" + "c" * len(sets), [header, inputs, sizes]
-
-
-def _uov_layout(comparison: Comparison) -> Layout:
-    header = ["", "NIST SL", "$n$", "$m$", "$q$", *comparison.headings.values()]
-    rows: list[LatexRow] = []
-    for name, cells in comparison.by_set().items():
-        params = named_sets()[name]
-        sizes = [
-            f"{cell.computed:,}".replace(",", r"\,") + comparison.latex_mark(cell)
-            for cell in cells.values()
-        ]
-        rows.append([name, *map(str, (params.level, params.n, params.m, params.q)), *sizes])
-    return "lcrrr|rrrr", [[header], rows]
-
-
-def _tradeoff_layout(comparison: Comparison) -> Layout:
-    header = [paper_style.stacked("Security", "level"), paper_style.set_heading(tradeoff_sets())]
-    blocks: list[list[LatexRow]] = [[[*header, "pk size", "sig size", "esk size", "epk size"]]]
-    rows = zip(tradeoff_sets(), comparison.by_set().values(), strict=True)
-    for level, group in groupby(rows, key=lambda pair: pair[0].level):
-        members = list(group)
-        blocks.append([])
-        for index, (params, cells) in enumerate(members):
-            shape, *sizes = cells.values()
-            entries = [shape.shown + comparison.latex_mark(shape)] + [
-                _latex_size(comparison, cell, ceil) for cell in sizes
-            ]
-            if params.official_name:
-                entries = [rf"\textbf{{{entry}}}" for entry in entries]
-            blocks[-1].append([str(level) if index == len(members) // 2 else "", *entries])
-    return "c|c|llll", blocks

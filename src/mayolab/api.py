@@ -1,0 +1,146 @@
+"""The calls that `import mayolab` gives. Each imports only what it runs."""
+
+from collections.abc import Sequence
+
+from mayolab._errors import InputError
+from mayolab._progress import on_terminal
+from mayolab._signer import MAIN_OPERATIONS
+from mayolab.estimators.attack import Attack
+from mayolab.estimators.cost_models import CostModel, cost_model
+from mayolab.estimators.evaluation import evaluate
+from mayolab.params import ParameterSet, SetLike, parameter_set, proof_loss, with_polynomial
+from mayolab.report.estimates import Report
+from mayolab.report.result import Result
+
+# NIST's bound on signatures, and a like number of hashes, for whichever count is not given.
+_DEFAULT_QUERIES = 2**64
+
+
+def estimate(
+    params: SetLike,
+    *,
+    attacks: str = "all",
+    model: CostModel | str | None = None,
+    level: int | None = None,
+    extra_attacks: Sequence[Attack] = (),
+    polynomial: bool = False,
+    signatures: int | None = None,
+    hashes: int | None = None,
+) -> Report:
+    """Give a parameter set's sizes, the cost of each attack on it, and the verdict.
+
+    Args:
+        params: a parameter set, or its description, such as "MAYO1" or "n=85,m=76,o=9,k=9".
+        attacks: "all", or "spec" for the specification's attacks alone.
+        model: a cost model or its name; by default, the specification's.
+        level: judge the set against this level (1, 3 or 5), whatever it claims.
+        extra_attacks: attacks of your own, to count beside the others.
+        polynomial: also find f(z), or check the one that the set gives.
+        signatures: show the security proof's losses for so many signing queries.
+        hashes: the same for hash queries. If only one count is given, the other is 2^64.
+
+    >>> round(estimate("MAYO2").security["best_known"], 2)
+    111.43
+    """
+    found = parameter_set(params)
+    if polynomial:
+        found = with_polynomial(found)
+    proof = None
+    if signatures is not None or hashes is not None:
+        counts = (_DEFAULT_QUERIES if count is None else count for count in (signatures, hashes))
+        proof = proof_loss(found, *counts)
+    evaluation = evaluate(
+        found,
+        attacks=attacks,
+        model=model,
+        level=level,
+        extra_attacks=extra_attacks,
+        progress=on_terminal,
+    )
+    return Report(evaluation, proof, None, polynomial or found.official_name is not None)
+
+
+def table(name: str, *, model: CostModel | str | None = None) -> Result:
+    """Regenerate a published table, or compute one of today's security.
+
+    Args:
+        name: one of the names that `mayolab table` lists.
+        model: a cost model or its name, for the tables whose names end in -today.
+
+    >>> bool(table("uov-sizes").to_frame()["agrees"].all())
+    True
+    """
+    from mayolab.tables.index import build_table
+
+    return build_table(str(name).lower(), cost_model(model), on_terminal)
+
+
+def profile(
+    *sets: SetLike,
+    targets: str | Sequence[str] = "m4",
+    operations: str | Sequence[str] = MAIN_OPERATIONS,
+    by_kernel: bool = False,
+    aes_instructions: bool = True,
+) -> Result:
+    """Give what parameter sets cost on emulated Arm cores and modelled FPGAs.
+
+    Args:
+        sets: parameter sets, or their descriptions.
+        targets: one or more of "m4", "m4-small" and "neon" (emulated), and "fpga" (modelled).
+        operations: one or more names of a signer's methods, such as "sign" or "verify_expanded".
+        by_kernel: add a row for each kernel under its operation.
+        aes_instructions: false for a "neon" core that has no AES instructions.
+
+    >>> profile("MAYO1", targets="fpga", operations="sign").to_frame()["design"].tolist()
+    ['iterative-aes', 'pipelined-aes']
+    """
+    from mayolab.performance.profile import profile_rows
+    from mayolab.report.profile import profile_result
+
+    rows = profile_rows(
+        _sets(sets),
+        _names("target", targets),
+        _names("operation", operations),
+        aes_instructions=aes_instructions,
+        progress=on_terminal,
+    )
+    return profile_result(rows, by_kernel)
+
+
+def bench(
+    *sets: SetLike,
+    backends: str | Sequence[str] = "auto",
+    operations: str | Sequence[str] = MAIN_OPERATIONS,
+    seconds: float = 0.1,
+) -> Result:
+    """Time the C code on this machine.
+
+    Args:
+        sets: parameter sets, or their descriptions.
+        backends: one or more C back ends that this processor runs; "auto" is the fastest.
+        operations: one or more names of a signer's methods, such as "sign" or "verify_expanded".
+        seconds: about how long to time each operation of each build.
+    """
+    from mayolab.c_bridge.timing.benchmark import run_benchmark
+    from mayolab.report.bench import bench_table
+
+    measured = run_benchmark(
+        _sets(sets),
+        _names("back end", backends),
+        operations=_names("operation", operations),
+        seconds=seconds,
+    )
+    return bench_table(measured)
+
+
+def _sets(sets: Sequence[SetLike]) -> list[ParameterSet]:
+    if not sets:
+        raise InputError("give at least one parameter set")
+    return [parameter_set(each) for each in sets]
+
+
+def _names(kind: str, given: str | Sequence[str]) -> list[str]:
+    names = [given] if isinstance(given, str) else list(given)
+    if not names:
+        raise InputError(f"give at least one {kind}")
+    return names
