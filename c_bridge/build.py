@@ -90,7 +90,6 @@ def build_library(
     arithmetic: str = "nibble",
     compiler: Compiler | None = None,
     extra_flags: Sequence[str] = (),
-    extra_sources: Sequence[Path] = (),
 ) -> Build:
     """Return a library that this CPU can run, from the cache if nothing has changed."""
     target.require_native()
@@ -100,15 +99,12 @@ def build_library(
 
     def compile_to(output: Path) -> None:
         (output.parent / "params.h").write_text(header)
-        sources = (scheme_source(params), *extra_sources)
         includes = (f"-I{output.parent}", f"-I{KERNELS}")
-        chosen.run([*flags, "-fPIC", "-shared", *includes, *sources, "-o", output])
+        chosen.run([*flags, "-fPIC", "-shared", *includes, scheme_source(params), "-o", output])
 
     inputs = [header, host_machine(), chosen.version, *chosen.command, *flags, *kernel_texts()]
-    inputs += [source.read_bytes() for source in extra_sources]
-    return Build(
-        cached_file(f"{params.scheme}-{target.name}.so", inputs, compile_to), chosen, flags
-    )
+    path = cached_file(f"{params.scheme}-{target.name}.so", inputs, compile_to)
+    return Build(path, chosen, flags)
 
 
 def build_helper(

@@ -26,30 +26,15 @@ def build_program(
     *,
     aes_instructions: bool = True,
     extra_flags: Sequence[str] = (),
+    source: str | None = None,
+    exports: Sequence[str] = EXPORTS,
 ) -> Path:
     """Return a bare-metal ELF file, from the cache if nothing has changed.
 
     `aes_instructions` matters only where the core's are optional. Every build calls
     `mayolab_phase`, so the program that is profiled is the one that passes the known-answer tests.
     """
-    source = scheme_source(params).name
-    return _build(params, target, source, EXPORTS, aes_instructions, extra_flags)
-
-
-def workspace_bytes(params: ParameterSet, target: Target) -> int:
-    """The size of a build's workspace, found quickly by compiling that one function."""
-    elf = _build(params, target, "workspace.h", EXPORTS[:1], True, ())
-    return Machine(load_program(elf)).call(EXPORTS[0]).register
-
-
-def _build(
-    params: ParameterSet,
-    target: Target,
-    source: str,
-    exports: Sequence[str],
-    aes_instructions: bool,
-    extra_flags: Sequence[str],
-) -> Path:
+    source = source or scheme_source(params).name
     core, header = target.emulated_core, params_header(params, target)
     flags = [*_FLAGS, *(core.aes_flags if aes_instructions else ()), *extra_flags]
 
@@ -63,3 +48,9 @@ def _build(
     inputs = [source, header, toolchain.compiler_version(), *core.flags, *flags, *kernel_texts()]
     inputs += [path.read_bytes() for path in toolchain.SUPPORT_FILES]
     return cached_file(f"{params.scheme}-{target.name}.elf", inputs, compile_to)
+
+
+def workspace_bytes(params: ParameterSet, target: Target) -> int:
+    """The size of a build's workspace, found quickly by compiling that one function."""
+    elf = build_program(params, target, source="workspace.h", exports=EXPORTS[:1])
+    return Machine(load_program(elf)).call(EXPORTS[0]).register

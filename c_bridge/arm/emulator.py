@@ -95,10 +95,6 @@ class Machine:
             for start, _, end in buffers:
                 self._engine.mem_unmap(start, end - start)
 
-    def read(self, symbol: str, size: int) -> bytes:
-        """The bytes of one of the program's variables or constants."""
-        return bytes(self._engine.mem_read(self.program.address(symbol), size))
-
     def _load(self, code_access: int) -> None:
         # Stores to a page that may also be executed are slow, so no page gets more than it needs.
         spans: list[list[int]] = []

@@ -3,6 +3,7 @@
 import platform
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -238,34 +239,20 @@ def _comparisons(
     for signer in signers:
         work.require_same_results(signer)
     peers = [peer for peer in candidates if implements(peer, signers[0], work)]
+    # A key that is stored expanded has no expansion, and its plain call is the expanded one.
+    absent = ("expand_secret_key", "sign_expanded") * params.stores_expanded_secret_key
+    absent += ("expand_public_key", "verify_expanded") * params.stores_expanded_public_key
     for operation in OPERATIONS:
-        if operation in operations and _applies(operation, params):
-            ours = [
-                (
-                    variant,
-                    _our_job(child, variant.build, operation, work),
-                    _our_job(child, variant.profiled, operation, work)
-                    if variant.profiled
-                    else None,
-                )
-                for variant in variants
-            ]
+        if operation in operations and operation not in absent:
+            job = partial(_our_job, child, operation, work)
+            ours = [(v, job(v.build), job(v.profiled) if v.profiled else None) for v in variants]
             compared = peers if operation in PEER_OPERATIONS else []
             yield _Comparison(
                 params, operation, ours, [(p, peer_job(p, operation, work)) for p in compared]
             )
 
 
-def _applies(operation: str, params: ParameterSet) -> bool:
-    """A key that is stored expanded has no expansion, and its plain call is the expanded one."""
-    if operation in ("expand_secret_key", "sign_expanded"):
-        return not params.stores_expanded_secret_key
-    if operation in ("expand_public_key", "verify_expanded"):
-        return not params.stores_expanded_public_key
-    return True
-
-
-def _our_job(child: Child, build: Build, operation: str, work: Workload) -> Job:
+def _our_job(child: Child, operation: str, work: Workload, build: Build) -> Job:
     """The arguments are those of kernels/mayolab.h."""
     output, formats = work.first_output, key_format(work.params)
     if operation == "keygen":

@@ -15,7 +15,6 @@ SOURCE = r"""
 #include <stdint.h>
 #include <string.h>
 void mayolab_phase(int);
-const uint32_t answer = 42;
 
 int weigh(int a, int b, int c, int d, int e, int f, int g, int h, long i, long j) {
     return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j;
@@ -39,7 +38,7 @@ void deep(void) {
 }
 void poke(volatile uint8_t *buffer, int index) { buffer[index] = 0; }
 """
-EXPORTS = ["weigh", "shuffle", "phases", "in_turn", "deep", "poke", "answer"]
+EXPORTS = ["weigh", "shuffle", "phases", "in_turn", "deep", "poke"]
 
 
 @pytest.fixture(scope="module", params=CORES, ids=lambda core: core.name)
@@ -65,10 +64,6 @@ def test_arguments_go_in_registers_and_on_the_stack(untraced):
     values = [3, -1, 4, -1, 5, -9, 2, 6, -500, 3]
     expected = sum(weight * value for weight, value in enumerate(values, 1))
     assert untraced.call("weigh", *values).status == expected < 0
-
-
-def test_constants_can_be_read(untraced):
-    assert untraced.read("answer", 4) == bytes([42, 0, 0, 0])
 
 
 @given(data=st.binary(max_size=300), cuts=st.tuples(*[st.integers(0, 300)] * 3))
