@@ -17,7 +17,7 @@ from mayolab.c_bridge.arm.profile import profile_arm
 from mayolab.c_bridge.arm.program import load_program
 from mayolab.c_bridge.targets import CORTEX_M4
 from mayolab.params import parameter_set
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 OPERATIONS = ("keygen", "sign", "verify")
 MESSAGE = bytes(59)  # The length that pqm4 signs.

@@ -13,7 +13,7 @@ from pathlib import Path
 from mayolab.c_bridge.build import build_helper
 from mayolab.c_bridge.targets import native_targets
 from mayolab.c_bridge.timing.benchmark import run_benchmark
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 # For one instruction: the bytes of an AES round, and the multiply-adds in GF(16).
 WIDTHS = {"avx512": (64, 256), "avx2": (16, 64)}

@@ -20,7 +20,7 @@ from mayolab.c_bridge.arm.program import load_program
 from mayolab.c_bridge.arm.signer import EmulatedSigner
 from mayolab.c_bridge.targets import TARGETS
 from mayolab.params import parameter_set
-from mayolab.report.tabular import Column, Table
+from mayolab.report.result import Column, Table
 
 OPERATIONS = ("keygen", "sign", "verify")
 MESSAGE = bytes(32)

@@ -15,7 +15,6 @@ from mayolab.c_bridge.arm.tracer import EmulatedCost
 from mayolab.c_bridge.targets import EMULATED_TARGETS, PHASES, TARGETS
 from mayolab.params import ParameterSet, SetLike, parameter_set
 
-ARM_TARGETS = EMULATED_TARGETS
 MESSAGE = bytes(32)
 # A first attempt succeeds at least 9 times in 10.
 _SIGNING_TRIES = 32
