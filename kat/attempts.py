@@ -6,10 +6,10 @@ from itertools import islice, product
 from operator import xor
 
 from mayolab._fields import MODULI
-from mayolab.params import MayoParameters, ParameterSet
+from mayolab.params import ParameterSet
 from mayolab.params.sets import PUBLIC_SEED_BYTES, SIGNING_ATTEMPTS
 
-# So many vinegar elements single out the attempt.
+# Two attempts agree on this many vinegar elements with probability at most 2^-64.
 _ELEMENTS_COMPARED = 16
 
 
@@ -19,14 +19,14 @@ def failure_probability(params: ParameterSet) -> float:
 
 
 class AttemptCounter:
-    """The vinegar s - Ox of a signature is the hash of one counter value; this finds which."""
+    """Recovers a signature's vinegar, s - Ox, and finds the counter that hashes to it."""
 
     def __init__(self, params: ParameterSet, seed: bytes) -> None:
         self._params, self._seed = params, seed
         v, o = params.v, params.o
         stream = hashlib.shake_256(seed).digest(PUBLIC_SEED_BYTES + params.o_bytes)
         O = stream[PUBLIC_SEED_BYTES:]
-        row_step, column_step = (o, 1) if isinstance(params, MayoParameters) else (1, v)
+        row_step, column_step = (1, v) if params.oil_by_columns else (o, 1)
         self._places = list(islice(product(range(params.k), range(v)), _ELEMENTS_COMPARED))
         self._O_rows = {
             r: [_multiples(params.q, self._at(O, r * row_step + c * column_step)) for c in range(o)]
@@ -36,7 +36,7 @@ class AttemptCounter:
     def count(self, message: bytes, signature: bytes) -> int | None:
         """Return the number of attempts, or None if no attempt gives this signature's vinegar."""
         params = self._params
-        if isinstance(params, MayoParameters):
+        if params.digest_bytes:
             message = hashlib.shake_256(message).digest(params.digest_bytes)
         prefix = message + signature[-params.salt_bytes :] + self._seed
         v_bytes = params.vector_bytes(params.v)

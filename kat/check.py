@@ -11,10 +11,10 @@ from pathlib import Path
 from mayolab._parallel import stream_map
 from mayolab._progress import Progress, tracked
 from mayolab._signer import Signer
-from mayolab.kat.diagnosis import Mismatch, compare_inputs, diagnose, is_sound
+from mayolab.kat.diagnosis import Mismatch, compare_inputs, diagnose, is_consistent
 from mayolab.kat.edge import check_edge_vectors
 from mayolab.kat.edge_file import parse_edge_vectors
-from mayolab.kat.identify import identify, twins
+from mayolab.kat.identify import equivalent_sets, identify
 from mayolab.kat.reading import KatReader, open_text
 from mayolab.kat.records import MAX_RECORDS, Record, Request, SignerFor, nist_requests
 from mayolab.params import ParameterSet, SetLike, parameter_set
@@ -24,7 +24,7 @@ MAX_MISMATCHES = 5
 
 @dataclass(frozen=True)
 class CheckResult:
-    """`sets` is the set that was used, then any with the same bytes.
+    """The verdict on a file. `sets` holds the set used, then any other that gives the same bytes.
 
     `kind` is "rsp" or "edge". Checking stops at the fifth wrong record of a .rsp file.
     """
@@ -49,7 +49,7 @@ def check_file(
     jobs: int | None = 1,
     progress: Progress = iter,
 ) -> CheckResult:
-    """Check a .rsp file or a file of edge vectors. `signer_for` is `mayolab.signer`, or like it.
+    """Check a .rsp file or a file of edge vectors. `signer_for` maps a set to its signer.
 
     Without `params` the set is found from the first record. Seeds and messages must be NIST's
     unless `own_inputs` is set. A file that cannot be parsed raises InputError.
@@ -84,12 +84,12 @@ def _check_records(
         if record.count != nist.count:
             cause = f"it is {record.count}; a record is missing, repeated or renumbered"
             return Mismatch(nist.count, "count", cause=cause)
-        foreign = None if own_inputs else compare_inputs(record, nist)
-        if is_sound(record, signer):
+        not_nist = None if own_inputs else compare_inputs(record, nist)
+        if is_consistent(record, signer):
             advice = "the record is otherwise right (--own-inputs allows this)"
-            return foreign and replace(foreign, cause=f"{foreign.cause}; {advice}")
-        unsteady = Mismatch(record.count, "sm", cause="the back end's answers vary between runs")
-        return foreign or diagnose(record, signer, signer_for) or unsteady
+            return not_nist and replace(not_nist, cause=f"{not_nist.cause}; {advice}")
+        varying = Mismatch(record.count, "sm", cause="the back end's answers vary between runs")
+        return not_nist or diagnose(record, signer, signer_for) or varying
 
     mismatches: list[Mismatch] = []
     checked = 0
@@ -101,5 +101,5 @@ def _check_records(
                 mismatches.append(fault)
                 if len(mismatches) == MAX_MISMATCHES:
                     break
-    sets = (signer.params, *twins(signer.params))
+    sets = (signer.params, *equivalent_sets(signer.params))
     return CheckResult("rsp", sets, signer.backend, checked, tuple(mismatches))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from mayolab._signer import Signer
 from mayolab.kat.drbg import SEED_BYTES, Drbg
-from mayolab.kat.identify import relatives, reproduces
+from mayolab.kat.identify import confusable_sets, reproduces
 from mayolab.kat.records import Record, Request, SignerFor, answer, draws
-from mayolab.params import MayoParameters, ParameterSet, UovParameters
+from mayolab.params import ParameterSet
 from mayolab.params.sets import PUBLIC_SEED_BYTES
 
 _WRONG_DRAW = "a wrong draw from the generator: "
@@ -36,7 +36,7 @@ def first_difference(found: bytes, expected: bytes) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(found), len(expected)))
 
 
-def is_sound(record: Record, signer: Signer) -> bool:
+def is_consistent(record: Record, signer: Signer) -> bool:
     """Say whether every field follows from the record's inputs, and the signature verifies."""
     return (
         len(record.seed) == SEED_BYTES
@@ -86,14 +86,17 @@ def _cause(
     field: str, record: Record, expected: Record, signer: Signer, signer_for: SignerFor
 ) -> str | None:
     found, wanted = getattr(record, field), getattr(expected, field)
-    # A slip in one byte is no other algorithm's output, and trying those would cost C builds.
+    # No other algorithm differs in just one byte, and trying each of them would cost a C build.
     if len(found) == len(wanted):
         after = first_difference(found, wanted) + 1
         if found[after:] == wanted[after:]:
             return "no other byte differs, so the field was probably altered"
-    for other in relatives(signer.params, record):
+    sizes = (len(record.pk), len(record.sk), len(record.sm) - len(record.msg))
+    for other in confusable_sets(signer.params, sizes):
         if reproduces(signer_for(other), record):
-            return f"the record belongs to {other.name}: {_contrast(signer.params, other)}"
+            return (
+                f"the record belongs to {other.name}: {_difference_between(signer.params, other)}"
+            )
     if field == "sm" and found == signer.params.detach(wanted)[1] and record.msg:
         return "it holds the signature alone, without the message"
     if len(found) != len(wanted):
@@ -104,18 +107,16 @@ def _cause(
     return _key_cause(field, record, expected, signer)
 
 
-def _contrast(ours: ParameterSet, theirs: ParameterSet) -> str:
+def _difference_between(ours: ParameterSet, theirs: ParameterSet) -> str:
     same_shape = (ours.n, ours.m, ours.o, ours.k) == (theirs.n, theirs.m, theirs.o, theirs.k)
-    if same_shape and isinstance(ours, UovParameters) and isinstance(theirs, UovParameters):
-        if ours.aes_rounds != theirs.aes_rounds:
-            return f"its AES has {theirs.aes_rounds} rounds, not {ours.aes_rounds}"
-        if ours.keys != theirs.keys:
-            return f"its key format is {theirs.keys}, not {ours.keys}"
-    if same_shape and isinstance(ours, MayoParameters) and isinstance(theirs, MayoParameters):
-        if theirs.revision.bitsliced and not ours.revision.bitsliced:
-            return "its matrices are bitsliced, not nibble-sliced"
-        if ours.revision.bitsliced and not theirs.revision.bitsliced:
-            return "its matrices are nibble-sliced, not bitsliced"
+    if same_shape and ours.aes_rounds != theirs.aes_rounds:
+        return f"its AES has {theirs.aes_rounds} rounds, not {ours.aes_rounds}"
+    formats = getattr(theirs, "keys", None), getattr(ours, "keys", None)
+    if same_shape and formats[0] != formats[1]:
+        return "its key format is {}, not {}".format(*formats)
+    if same_shape and ours.revision.bitsliced != theirs.revision.bitsliced:
+        order = ("bitsliced", "nibble-sliced")[:: 1 if theirs.revision.bitsliced else -1]
+        return "its matrices are {}, not {}".format(*order)
     return "another round" if ours.round != theirs.round else "another parameter set"
 
 
@@ -143,13 +144,13 @@ def _signature_cause(record: Record, expected: Record, signer: Signer) -> str | 
     params = signer.params
     right_signature = params.detach(expected.sm)[1]
     if record.sm in (right_signature + record.msg, record.msg + right_signature):
-        order = "signature || message" if params.scheme == "mayo" else "message || signature"
-        return f"message and signature are swapped: {params.scheme.upper()} has {order}"
+        order = "signature || message" if params.signature_first else "message || signature"
+        return f"message and signature are swapped: {params.title} has {order}"
     message, signature = params.detach(record.sm)
     if message != record.msg:
         swapped = record.msg in (record.sm[: record.mlen], record.sm[-record.mlen :])
         return "message and signature are swapped" if swapped else "its message is not msg"
-    name = "R" if params.scheme == "mayo" else "the salt"
+    name = params.randomness_name
     if signature == signer.sign(record.sk, message, bytes(params.salt_bytes)):
         return f"{name} = 0 was used in place of drawn randomness"
     for mistake, randomness in _wrong_randomness(params, record.seed):
@@ -199,7 +200,7 @@ def _part_at(params: ParameterSet, field: str, byte: int, message_bytes: int) ->
         salt = params.salt_bytes
         signature = [("s", params.sizes.signature - salt), ("the salt", salt)]
         message = [("the message", message_bytes)]
-        parts = signature + message if params.scheme == "mayo" else message + signature
+        parts = signature + message if params.signature_first else message + signature
     elif field == "sk":
         parts = [("the seed", params.seed_bytes)]
         if params.stores_expanded_secret_key:

@@ -1,4 +1,4 @@
-"""The three digests of a known-answer test, and the published values that they are held to."""
+"""The three digests of a known-answer test, and the published values to compare them with."""
 
 import csv
 import hashlib
@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from types import MappingProxyType
 
-from mayolab.kat.records import NIST_RECORDS, Record, header
+from mayolab.kat.records import NIST_RECORDS, Record
 from mayolab.params import ParameterSet, named_sets
 
 KINDS = ("single", "all", "file")
@@ -35,7 +35,7 @@ class Digests:
 def digests_of(params: ParameterSet, records: Iterable[Record]) -> Digests:
     """Digest the records. `all` and `file` are None unless there are exactly 100."""
     single, number = None, 0
-    joined, file = hashlib.sha256(), hashlib.sha256(f"# {header(params)}\n\n".encode())
+    joined, file = hashlib.sha256(), hashlib.sha256(f"# {params.kat_title}\n\n".encode())
     for number, record in enumerate(records, 1):
         text = record.text().encode()
         if number == 1:

@@ -12,7 +12,7 @@ from mayolab._progress import Progress, tracked
 from mayolab._signer import Signer
 from mayolab.kat.attempts import AttemptCounter, failure_probability
 from mayolab.kat.diagnosis import Mismatch, first_difference
-from mayolab.params import MayoParameters, ParameterSet
+from mayolab.params import ParameterSet
 from mayolab.params.polynomial import field_product, quotient_mod_f
 
 RETRY_BUDGET = 100_000
@@ -59,8 +59,8 @@ def edge_vectors(
     """
     if whole_number("retry_budget", retry_budget) < 0:
         raise InputError(f"the retry budget cannot be negative, and is {retry_budget}")
-    maker = _Maker(signer)
-    cases = list(maker.valid_cases())
+    factory = _CaseFactory(signer)
+    cases = list(factory.valid_cases())
     omitted: list[str] = []
     for attempts, name, catches in (
         (2, "one-retry", "signing that fails, or keeps state, when A lacks full rank"),
@@ -70,7 +70,7 @@ def edge_vectors(
         found = None
         candidates = _retry_candidates(signer.params, attempts, odds, retry_budget)
         for index in tracked(progress, candidates, "searching for a retry"):
-            case = maker.signed(name, catches, b"retry %d" % index)
+            case = factory.signed(name, catches, b"retry %d" % index)
             if case.attempts == attempts:
                 found = case
                 break
@@ -79,17 +79,17 @@ def edge_vectors(
         else:
             rarity = f"one signature in {1 / odds:.2g}" if odds > 1e-300 else "almost no signature"
             omitted.append(f"{name}: {rarity} takes {attempts} attempts")
-    for case in maker.invalid_cases():
+    for case in factory.invalid_cases():
         tiny = 8 * signer.params.vector_bytes(signer.params.m) < _SAFE_TARGET_BITS
         if tiny and signer.verify(
-            case.public_key or maker.public_key, case.message, case.signature
+            case.public_key or factory.public_key, case.message, case.signature
         ):
             omitted.append(f"{case.name}: in so small a set it verifies by chance")
         else:
             cases.append(case)
     if not signer.params.has_spare_nibble:
         omitted.append("spare-nibble: this set's signatures have none")
-    keys = (maker.seed, maker.public_key, maker.secret_key)
+    keys = (factory.seed, factory.public_key, factory.secret_key)
     return EdgeVectors(signer.params, *keys, tuple(cases), tuple(omitted))
 
 
@@ -127,7 +127,7 @@ def check_edge_vectors(
 
 
 def _retry_candidates(params: ParameterSet, attempts: int, odds: float, budget: int) -> range:
-    """The messages to try. A long search that has been done before starts where it ended."""
+    """The numbers of the messages to try, or only the stored one that is known to work."""
     text = (files("mayolab.kat") / "data" / "retries.toml").read_text(encoding="utf-8")
     start = tomllib.loads(text).get(params.name) if attempts == 2 else None
     if start is not None:
@@ -147,7 +147,7 @@ def _flipped(data: bytes, bit: int) -> bytes:
     return bytes(changed)
 
 
-class _Maker:
+class _CaseFactory:
     def __init__(self, signer: Signer) -> None:
         self._signer, self._params = signer, signer.params
         self.seed = _fixed_bytes("seed", self._params.seed_bytes)
@@ -174,8 +174,8 @@ class _Maker:
         yield self.signed("empty-message", "a message length of 0 taken for an error", b"")
         yield self.signed("zero-bytes", "a message handled as a C string", b"\0\0mayo\0")
         yield self.signed("zero-randomness", "zero randomness taken for none", b"mayo", zeros)
-        # UOV hashes the salt in the same call as the message.
-        block = _SHAKE256_RATE - (self._params.salt_bytes if self._params.scheme == "uov" else 0)
+        # Without a digest, the salt is hashed in the same call as the message.
+        block = _SHAKE256_RATE - (0 if self._params.digest_bytes else self._params.salt_bytes)
         for name, catches, length in (
             ("one-short-of-a-block", "SHAKE256 padding whose two ends share a byte", block - 1),
             ("whole-block", "SHAKE256 that omits the block that holds only padding", block),
@@ -211,7 +211,7 @@ class _Maker:
             yield case(
                 name=f"only-{name}-equation-wrong",
                 catches=f"a comparison with t that leaves out its {name} element",
-                public_key=self._key_that_misses(signature, equation),
+                public_key=self._key_failing_one_equation(signature, equation),
             )
         last_bit = _flipped(self.public_key, 8 * len(self.public_key) - 1)
         yield case(name="flip-key-last", catches="a key read one byte short", public_key=last_bit)
@@ -221,11 +221,11 @@ class _Maker:
                 name="flip-key-seed", catches=catches, public_key=_flipped(self.public_key, 0)
             )
 
-    def _key_that_misses(self, signature: bytes, equation: int) -> bytes:
+    def _key_failing_one_equation(self, signature: bytes, equation: int) -> bytes:
         """Change the coefficients of the last variable's square so that one equation fails."""
         params, m = self._params, self._params.m
         change = 1 << equation * self._element_bits
-        if isinstance(params, MayoParameters):
+        if params.is_whipped:
             # Whipping multiplies the change by the sum of z^Z[i][i] s_i[n - 1]^2, so divide by it.
             s, factor = int.from_bytes(signature, "little"), 0
             for i, exponents in enumerate(params.whipping_exponents):
@@ -239,10 +239,7 @@ class _Maker:
         return self.public_key[:-size] + changed.to_bytes(size, "little")
 
     def _base_case(self) -> EdgeCase:
-        """The case that the invalid ones change.
-
-        Its last variable is not zero, or the key's last coefficients would not matter.
-        """
+        """A valid case whose last variable is not zero, so the key's last coefficients matter."""
         last = (self._params.k * self._params.n - 1) * self._element_bits
         for index in range(100):
             case = self.signed("unchanged", "a verifier that rejects all", b"message %d" % index)

@@ -11,7 +11,7 @@ from mayolab._parallel import stream_map
 from mayolab._progress import Progress, tracked
 from mayolab._signer import Signer
 from mayolab.kat.digests import Digests, digests_of
-from mayolab.kat.records import NIST_RECORDS, Record, Request, answer, header, nist_requests
+from mayolab.kat.records import NIST_RECORDS, Record, Request, answer, nist_requests
 
 
 def write_responses(
@@ -34,7 +34,7 @@ def write_responses(
                 file.write(record.text().encode() + b"\n")
                 yield record
 
-        file.write(f"# {header(signer.params)}\n\n".encode())
+        file.write(f"# {signer.params.kat_title}\n\n".encode())
         return digests_of(signer.params, written())
 
 

@@ -1,17 +1,15 @@
 """Find the set that a record belongs to. Sizes narrow it down; only the bytes decide."""
 
 from contextlib import suppress
-from dataclasses import replace
-from operator import eq
+from operator import attrgetter, eq
 
 from mayolab._errors import InputError
 from mayolab._signer import Signer
 from mayolab.kat.drbg import SEED_BYTES
 from mayolab.kat.records import Record, SignerFor, answer
-from mayolab.params import MayoParameters, ParameterSet, UovParameters, named_sets, parameter_set
+from mayolab.params import ParameterSet, named_sets, parameter_set
 from mayolab.params.polynomial import reduction_tail
-from mayolab.params.revisions import REVISIONS
-from mayolab.params.sets import UOV_KEY_FORMATS
+from mayolab.params.revisions import DEFAULT_LABEL
 
 
 def identify(record: Record, signer_for: SignerFor, header: str = "") -> list[ParameterSet]:
@@ -31,8 +29,8 @@ def identify(record: Record, signer_for: SignerFor, header: str = "") -> list[Pa
     candidates = _likeliest_first([p for p in pool if _sizes_matched(p, sizes) == most])
     best = next((p for p in candidates if reproduces(signer_for(p), record)), None)
     if best is None:
-        best = max(candidates, key=lambda params: _nearness(signer_for(params), record))
-    return [best, *twins(best)]
+        best = max(candidates, key=lambda params: _similarity(signer_for(params), record))
+    return [best, *equivalent_sets(best)]
 
 
 def sets_of_size(public_key: int, secret_key: int, signature: int) -> list[ParameterSet]:
@@ -45,30 +43,17 @@ def sets_of_size(public_key: int, secret_key: int, signature: int) -> list[Param
     return _likeliest_first([p for p in named_sets().values() if _sizes_matched(p, sizes) == 3])
 
 
-def twins(params: ParameterSet) -> list[ParameterSet]:
-    """Return the other named sets whose records are the same bytes: UOV's round changes none."""
-    if not isinstance(params, UovParameters) or params.official_name is None:
-        return []
-    rounds = [replace(params, round=number) for number in (2, 3) if number != params.round]
-    return [other for other in named_sets().values() if other in rounds]
+def equivalent_sets(params: ParameterSet) -> list[ParameterSet]:
+    """Return the other named sets that give the same bytes, as UOV-Is does in rounds 2 and 3."""
+    algorithm = attrgetter("bitsliced", "linear_term", "tabulated_exponents", "signs")
+    revisions = [r for r in params.revisions.values() if algorithm(r) == algorithm(params.revision)]
+    same = [params.with_revision(r) for r in revisions if params.official_name]
+    return [other for other in named_sets().values() if other in same and other != params]
 
 
-def relatives(params: ParameterSet, record: Record) -> list[ParameterSet]:
-    """Return the other sets that an implementation of `params` might have followed by mistake."""
-    variants: list[ParameterSet] = []
-    if isinstance(params, MayoParameters):
-        variants += [
-            replace(params, round=r.round, nibble_sliced=not r.bitsliced, official_name=None)
-            for r in REVISIONS.values()
-        ]
-    elif isinstance(params, UovParameters):
-        variants += [
-            replace(params, keys=keys, aes_rounds=rounds, official_name=None)
-            for keys in UOV_KEY_FORMATS
-            for rounds in (10, 4)
-        ]
-    sizes = (len(record.pk), len(record.sk), len(record.sm) - len(record.msg))
-    fitting = [p for p in variants if _sizes_matched(p, sizes) == 3 and _is_signable(p)]
+def confusable_sets(params: ParameterSet, sizes: tuple[int, int, int]) -> list[ParameterSet]:
+    """Return the other sets of these sizes that an author may have implemented by mistake."""
+    fitting = [p for p in params.variants() if _sizes_matched(p, sizes) == 3 and _is_signable(p)]
     # An unnamed variant that equals a named set is dropped in its favour.
     return [p for p in dict.fromkeys([*sets_of_size(*sizes), *fitting]) if p != params]
 
@@ -81,7 +66,7 @@ def reproduces(signer: Signer, record: Record) -> bool:
     return (expected.pk, expected.sk, expected.sm) == (record.pk, record.sk, record.sm)
 
 
-def _nearness(signer: Signer, record: Record) -> tuple[bool, int]:
+def _similarity(signer: Signer, record: Record) -> tuple[bool, int]:
     length = signer.params.sizes.signature
     valid = len(record.pk) == signer.params.sizes.public_key and any(
         signer.verify(record.pk, record.msg, signature)
@@ -99,9 +84,10 @@ def _sizes_matched(params: ParameterSet, sizes: tuple[int, int, int]) -> int:
 
 
 def _likeliest_first(sets: list[ParameterSet]) -> list[ParameterSet]:
-    """Each set that is tried costs a C build, so round 2 with full AES comes first."""
+    """Each set that is tried costs a C build, so the default round with full AES comes first."""
     return sorted(
-        sets, key=lambda p: (bool(p.official_name), getattr(p, "aes_rounds", 10) == 4, p.round != 2)
+        sets,
+        key=lambda p: (bool(p.official_name), -p.aes_rounds, p.revision.label != DEFAULT_LABEL),
     )
 
 
@@ -116,7 +102,7 @@ def _unnamed_in(header: str) -> list[ParameterSet]:
 def _is_signable(params: ParameterSet) -> bool:
     try:
         params.require_signable()
-        if isinstance(params, MayoParameters) and params.tail:
+        if params.tail:
             reduction_tail(params)
     except InputError:
         return False

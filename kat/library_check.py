@@ -1,4 +1,4 @@
-"""Compare the implementations in a foreign library with a signer of ours."""
+"""Compare the implementations in a foreign library with one of mayolab's signers."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -92,7 +92,7 @@ def check_implementations(
         finding, params = _judge_identity(foreign, identity, expected)
         yield finding
         if params is not None:
-            yield from _Comparison(foreign, signer_for(params), signer_for, requests).run()
+            yield from _Checks(foreign, signer_for(params), signer_for, requests).run()
 
 
 def _describe_sizes(foreign: Foreign) -> str:
@@ -129,7 +129,7 @@ def _judge_identity(
     return Finding(foreign.label, name, "identity", result, 1, detail), params
 
 
-class _Comparison:
+class _Checks:
     """The checks of one implementation. Each runs through every form of the API that it has."""
 
     def __init__(
@@ -204,7 +204,7 @@ class _Comparison:
         return PASS, "NIST's records, byte for byte"
 
     def _require_draws(self, sizes: list[int]) -> None:
-        # A tape would hide this, but NIST's generator rekeys after every draw.
+        # Playing back fixed bytes would hide this, but NIST's generator rekeys after every draw.
         if (drawn := list(self._foreign.draws())) != sizes:
             raise _MismatchError(
                 f"keygen and sign draw {drawn} random bytes where the specification draws "

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from mayolab.kat.identify import relatives, sets_of_size, twins
-from mayolab.kat.records import Record, SignerFor
+from mayolab.kat.identify import confusable_sets, equivalent_sets, sets_of_size
+from mayolab.kat.records import SignerFor
 from mayolab.params import ParameterSet
 
 _MESSAGE = b"Which parameter set is this?"
@@ -79,15 +79,11 @@ def identify(foreign: Foreign, signer_for: SignerFor, expected: ParameterSet | N
 
     candidates = sets_of_size(*foreign.sizes)
     if expected is not None and sizes_of(expected) == foreign.sizes:
-        signed = expected.attach(_MESSAGE, signatures[0])
-        sample = Record(
-            0, b"", len(_MESSAGE), _MESSAGE, public_key, secret_key, len(signed), signed
-        )
-        candidates = [expected, *relatives(expected, sample)]
+        candidates = [expected, *confusable_sets(expected, foreign.sizes)]
     found = {}
     for params in candidates:
         found[params] = evidence(params)
         if all(found[params]):
-            return Identity((params, *twins(params)), True, True)
+            return Identity((params, *equivalent_sets(params)), True, True)
     best = max(found.values())
     return Identity(tuple(params for params in found if found[params] == best), *best)

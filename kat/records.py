@@ -8,7 +8,7 @@ from itertools import islice
 from mayolab._errors import InputError, whole_number
 from mayolab._signer import Signer
 from mayolab.kat.drbg import SEED_BYTES, Drbg
-from mayolab.params import ParameterSet, UovParameters
+from mayolab.params import ParameterSet
 
 NIST_RECORDS = 100
 MAX_RECORDS = 10_000
@@ -89,12 +89,3 @@ def answer(signer: Signer, request: Request) -> Record:
     pk, sk = signer.keygen(secret_seed)
     sm = signer.sign_attached(sk, request.msg, randomness)
     return Record(request.count, request.seed, len(request.msg), request.msg, pk, sk, len(sm), sm)
-
-
-def header(params: ParameterSet) -> str:
-    """Return a .rsp file's title: the submitters' own for a named set, else the set's numbers."""
-    if params.official_name is None:
-        return params.name
-    if isinstance(params, UovParameters):
-        return f"OV({params.q},{params.n},{params.m})-{params.keys}"
-    return params.official_name.partition("-")[0].replace("MAYO", "MAYO_")

@@ -1,3 +1,3 @@
-"""Call other people's shared libraries, in a child process so that their faults stay theirs."""
+"""Call other people's shared libraries, in a child process so that a crash can be reported."""
 
 __all__: list[str] = []

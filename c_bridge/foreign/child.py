@@ -27,7 +27,7 @@ _SIGNAL_ADVICE = {
 }
 
 
-class Output(NamedTuple):
+class OutputBuffer(NamedTuple):
     """A buffer for a function to write. With `trim`, trailing fill bytes are not returned."""
 
     size: int
@@ -45,11 +45,11 @@ class Reply(NamedTuple):
         return (self.word + 2**31) % 2**32 - 2**31
 
 
-Argument = int | bytes | Output
+Argument = int | bytes | OutputBuffer
 
 
 class Child:
-    """A process in which `randombytes`, and each of `randomness_symbols`, is ours."""
+    """A process in which mayolab's generator replaces `randombytes` and `randomness_symbols`."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class Child:
             raise MissingDependencyError("calling a library in a child process needs 64-bit Unix")
         self.timeout_seconds = timeout_seconds
         self.support = support_library({"randombytes", *randomness_symbols})
-        # Addresses in the child. Whoever caches one here loses it when the child is replaced.
+        # Addresses in the child, by library and symbol. They are forgotten when the child ends.
         self.addresses: dict[tuple[Path, str], int | None] = {}
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -94,7 +94,7 @@ class Child:
 
     def call(self, library: Path, symbol: str, *arguments: Argument, what: str = "") -> Reply:
         """Call a function whose arguments are all pointers and 64-bit integers."""
-        plain = [tuple(value) if isinstance(value, Output) else value for value in arguments]
+        plain = [tuple(value) if isinstance(value, OutputBuffer) else value for value in arguments]
         what = what or symbol
         word, outputs, overrun = self._ask(what, "call", self.address(library, symbol), plain)
         if overrun:
@@ -109,13 +109,15 @@ class Child:
         """Read the child's memory: `size` bytes, or a C string."""
         return bytes(self._ask("reading memory", "read", address, size))
 
-    def load_tape(self, content: bytes) -> None:
+    def queue_randomness(self, content: bytes) -> None:
         """Make `content` the next bytes that randombytes returns."""
-        self.call(self.support, "mayolab_load_tape", content, len(content))
+        self.call(self.support, "mayolab_queue_randomness", content, len(content))
 
     def take_draws(self) -> Sequence[int]:
         """The sizes of the draws from randombytes since this was last asked."""
-        count, (sizes,) = self.call(self.support, "mayolab_take_draws", Output(8 * _LOGGED_DRAWS))
+        count, (sizes,) = self.call(
+            self.support, "mayolab_take_draws", OutputBuffer(8 * _LOGGED_DRAWS)
+        )
         return struct.unpack_from(f"{count}Q", sizes)
 
     def _start(self) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from mayolab._errors import InputError
-from mayolab.c_bridge.foreign.child import Argument, Child, Output, Reply
+from mayolab.c_bridge.foreign.child import Argument, Child, OutputBuffer, Reply
 from mayolab.c_bridge.foreign.symbols import LIBOQS, EntryPoints, LibraryFile
 
 _Data = TypeVar("_Data", bytes, int)
@@ -14,7 +14,7 @@ _Data = TypeVar("_Data", bytes, int)
 # Above the keys of every named set.
 _DEFAULT_CAPACITY_BYTES = 4 << 20
 _SIGNATURE_CAPACITY_BYTES = 1 << 20
-_LENGTH = Output(8, fill=0)
+_LENGTH = OutputBuffer(8, fill=0)
 _LIBOQS_SYMBOLS = {
     "keypair": "OQS_SIG_keypair",
     "signature": "OQS_SIG_sign",
@@ -23,7 +23,7 @@ _LIBOQS_SYMBOLS = {
 
 
 class Implementation:
-    """Bytes in, bytes out. A call that reports failure where none is due raises ChildProcessError.
+    """NIST's calls on bytes. A failed key generation or signing raises ChildProcessError.
 
     `largest_key_bytes` bounds the keys that are expected, since no library exports its sizes.
     """
@@ -49,10 +49,10 @@ class Implementation:
     @cached_property
     def sizes(self) -> tuple[int, int, int]:
         """The bytes in a public key, a secret key and a signature, from what the library writes."""
-        # A key's last byte may equal one fill by chance, but hardly four.
+        # A key ends where the buffer's fill begins. Four fills are tried, as one may match by chance.
         samples = []
         for fill in (0x00, 0xFF, 0x5A, 0xC3):
-            room = Output(self._capacity, fill, trim=True)
+            room = OutputBuffer(self._capacity, fill, trim=True)
             samples.append(self._succeed("keypair", room, room).outputs)
         public_key, secret_key = (max(keys, key=len) for keys in zip(*samples, strict=True))
         signed = self._sign(
@@ -66,7 +66,7 @@ class Implementation:
     @cached_property
     def randomness(self) -> str:
         """How the randomness is fixed: `replaced`, `seeded`, `ignores seed` or `free`."""
-        self._child.load_tape(b"")
+        self._child.queue_randomness(b"")
         self.keypair()
         if self._child.take_draws():
             return "replaced"
@@ -84,14 +84,16 @@ class Implementation:
 
     def supply(self, random_bytes: bytes) -> None:
         """Give a library whose randomness is `replaced` the bytes of its next draws."""
-        self._child.load_tape(random_bytes)
+        self._child.queue_randomness(random_bytes)
 
     def draws(self) -> Sequence[int]:
         """The sizes of its draws since `supply` or the last call of this."""
         return self._child.take_draws()
 
     def keypair(self) -> tuple[bytes, bytes]:
-        public_key, secret_key = self._succeed("keypair", *map(Output, self.sizes[:2])).outputs
+        public_key, secret_key = self._succeed(
+            "keypair", *map(OutputBuffer, self.sizes[:2])
+        ).outputs
         return public_key, secret_key
 
     def sign_detached(self, secret_key: bytes, message: bytes) -> bytes:
@@ -106,7 +108,9 @@ class Implementation:
 
     def open(self, public_key: bytes, signed: bytes) -> bytes | None:
         # NIST's API promises room for the whole signed message, and pqov clears all of it.
-        reply = self._call("open", Output(len(signed)), _LENGTH, signed, len(signed), public_key)
+        reply = self._call(
+            "open", OutputBuffer(len(signed)), _LENGTH, signed, len(signed), public_key
+        )
         return None if reply.status else self._cut("open", reply)
 
     def verify_order(
@@ -118,11 +122,11 @@ class Implementation:
         return [signature, signature_bytes, message, message_bytes]
 
     def function(self, role: str) -> tuple[int, list[int]]:
-        """The address of one of NIST's calls in the child, and the arguments that precede its."""
+        """The address of one of NIST's calls in the child, and any arguments before NIST's own."""
         return self._child.address(self.file.path, self._symbols[role]), self._context()
 
     def _sign(self, role: str, secret_key: bytes, message: bytes, room: int) -> bytes:
-        reply = self._succeed(role, Output(room), _LENGTH, message, len(message), secret_key)
+        reply = self._succeed(role, OutputBuffer(room), _LENGTH, message, len(message), secret_key)
         return self._cut(role, reply)
 
     def _cut(self, role: str, reply: Reply) -> bytes:

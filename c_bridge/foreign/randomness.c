@@ -4,10 +4,10 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { TAPE_BYTES = 1024, LOGGED_DRAWS = 16 };
+enum { QUEUE_BYTES = 1024, LOGGED_DRAWS = 16 };
 
-static uint8_t tape[TAPE_BYTES];
-static size_t tape_length, tape_position;
+static uint8_t queue[QUEUE_BYTES];
+static size_t queue_length, queue_position;
 static uint64_t draw_sizes[LOGGED_DRAWS];
 static size_t draw_count;
 static uint64_t counter;
@@ -20,10 +20,10 @@ static uint64_t next_word(void) {
     return z ^ (z >> 31);
 }
 
-void mayolab_load_tape(const uint8_t *bytes, size_t length) {
-    tape_length = length < TAPE_BYTES ? length : TAPE_BYTES;
-    memcpy(tape, bytes, tape_length);
-    tape_position = draw_count = 0;
+void mayolab_queue_randomness(const uint8_t *bytes, size_t length) {
+    queue_length = length < QUEUE_BYTES ? length : QUEUE_BYTES;
+    memcpy(queue, bytes, queue_length);
+    queue_position = draw_count = 0;
 }
 
 /* Returns how many draws there were since the last call, and their sizes. */
@@ -38,8 +38,8 @@ size_t mayolab_take_draws(uint64_t sizes[LOGGED_DRAWS]) {
 static int draw(uint8_t *out, size_t length) {
     if (draw_count < LOGGED_DRAWS)
         draw_sizes[draw_count++] = length;
-    for (; length && tape_position < tape_length; length--)
-        *out++ = tape[tape_position++];
+    for (; length && queue_position < queue_length; length--)
+        *out++ = queue[queue_position++];
     for (; length >= 8; length -= 8, out += 8) {
         uint64_t word = next_word();
         memcpy(out, &word, 8);

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mayolab._progress import Progress, quietly, tracked
-from mayolab.c_bridge.foreign.child import Child, Output
+from mayolab.c_bridge.foreign.child import Child, OutputBuffer
 from mayolab.c_bridge.targets import PHASES
 
 ROUNDS = 41
@@ -111,7 +111,7 @@ class Harness:
             _JOB.pack(job.address, inputs, len(job.inputs), job.returns_status, warm_ups, calls)
             for job, inputs, warm_ups, calls in plans
         )
-        room = Output(_SAMPLE.size * sum(calls for *_, calls in plans))
+        room = OutputBuffer(_SAMPLE.size * sum(calls for *_, calls in plans))
         what = plans[0][0].label if len(plans) == 1 else "a timed call"
         failed, (packed,) = self._child.call(
             self._child.support, "mayolab_time_round", table, len(plans), number, room, what=what
