@@ -49,7 +49,7 @@ class Implementation:
     @cached_property
     def sizes(self) -> tuple[int, int, int]:
         """The bytes in a public key, a secret key and a signature, from what the library writes."""
-        # A key ends where the buffer's fill begins. Four fills are tried, as one may match by chance.
+        # A key ends where the buffer's fill begins. One fill may match by chance, so try four.
         samples = []
         for fill in (0x00, 0xFF, 0x5A, 0xC3):
             room = OutputBuffer(self._capacity, fill, trim=True)
