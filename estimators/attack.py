@@ -89,7 +89,7 @@ class Attack:
     `NotApplicable`. If no strategy has guesses, `has_guessing=False` saves the quantum pass. A
     search assumes that a forgery never costs more as n grows, and tries an `expensive` attack only
     on sets that have passed the others. `authors_gap` is how many bits its authors' own accounting
-    can fall below the default model's.
+    can fall below the default model's, and `authors_figures` tells readers what they published.
     """
 
     name: str
@@ -101,6 +101,7 @@ class Attack:
     expensive: bool = False
     authors_gap: float = 0
     without_strategy: str = "no choice of its settings meets its conditions"
+    authors_figures: str = "its authors count less than the default model"
 
     def __post_init__(self) -> None:
         if self.evidence not in EVIDENCE:

@@ -290,4 +290,6 @@ ATTACK = Attack(
     source="Ostuzzi, ePrint 2026/1122 and 2026/2247",
     expensive=True,
     authors_gap=AUTHORS_GAP,
+    authors_figures="its author's figures are 1 to 4 bits below the default model's "
+    "(128 for MAYO1-r2, 207 for MAYO3-r2, 140 for MAYO2-r3)",
 )

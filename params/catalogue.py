@@ -12,6 +12,8 @@ from mayolab.params.uov import UovParameters
 SCHEMES: dict[str, type[ParameterSet]] = {
     record.scheme: record for record in (MayoParameters, UovParameters)
 }
+# By set and attack, the bits under its level that a specification knowingly accepts.
+ACCEPTED_SHORTFALLS = {"MAYO2-r2": {"claw": 2.5}}
 
 
 @cache

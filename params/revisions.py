@@ -37,6 +37,9 @@ class Revision(NamedTuple):
     tabulated_exponents: bool = False
     allows_few_vinegar: bool = False  # Whether its designers accept n < m + o.
     signs: bool = True
+    superseded: bool = False  # Whether its sets are of historical interest only.
+    # The settings that its security table prints beside the cost of each attack.
+    printed_settings: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def whipping_exponents(self, k: int) -> Exponents:
         """Return the symmetric table Z for which E_ij is multiplication by z^Z[i][j].
@@ -74,16 +77,38 @@ _UOV = Counts(
 )
 _BORROWED = "round 2's formula, as round 3's own analysis was not available"
 
+_XL = ("degree", "guesses")
+_FIRST = Revision(
+    "1",
+    1,
+    _ROUND_ONE,
+    allows_few_vinegar=True,
+    superseded=True,
+    printed_settings=(("reconciliation", _XL), ("intersection", _XL), ("direct", _XL)),
+)
+_MAYO_SETTINGS = (("reconciliation", _XL), ("intersection", _XL), ("direct", ("l", "a")))
+_UOV_SETTINGS = (("direct", ("guesses",)), ("intersection", ("vectors",)))
+
 # A name or a set that gives no round means this one.
 DEFAULT_LABEL = "2"
 REVISIONS = by_label(
-    Revision("1", 1, _ROUND_ONE, bitsliced=True, allows_few_vinegar=True),
-    Revision("1n", 1, _ROUND_ONE, allows_few_vinegar=True),
-    Revision("2", 2, _ROUND_TWO),
-    Revision("3", 3, _ROUND_TWO, _BORROWED, linear_term=True, tabulated_exponents=True),
+    _FIRST._replace(bitsliced=True),
+    _FIRST._replace(label="1n"),
+    Revision("2", 2, _ROUND_TWO, printed_settings=_MAYO_SETTINGS),
+    Revision(
+        "3",
+        3,
+        _ROUND_TWO,
+        _BORROWED,
+        linear_term=True,
+        tabulated_exponents=True,
+        printed_settings=_MAYO_SETTINGS,
+    ),
 )
 UOV_REVISIONS = by_label(
-    Revision("1", 1, _UOV, signs=False), Revision("2", 2, _UOV), Revision("3", 3, _UOV)
+    Revision("1", 1, _UOV, signs=False, superseded=True, printed_settings=_UOV_SETTINGS),
+    Revision("2", 2, _UOV, printed_settings=_UOV_SETTINGS),
+    Revision("3", 3, _UOV, printed_settings=_UOV_SETTINGS),
 )
 
 

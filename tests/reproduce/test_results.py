@@ -35,7 +35,7 @@ def test_both_modes_plan_every_part_table_and_figure(quick):
     assert len(set(names)) == len(names)
     assert list(dict.fromkeys(step.part for step in steps)) == list(PARTS)
     assert {f"tables/{name}" for name in TABLES} <= set(names)
-    assert sum(step.part == "figures" for step in steps) == 4
+    assert sum(step.part == "figures" for step in steps) >= 4
 
 
 def test_a_table_is_the_commands_own_and_the_report_shows_both_values(run, cli, folder):

@@ -12,9 +12,10 @@ from mayolab.cli.cost_options import DEFAULT_RAM_TARGET, cost_options
 from mayolab.cli.model_options import Amount, model_options, polynomial_option
 from mayolab.cli.parallel_options import scheduler_option
 from mayolab.estimators.attack import EVIDENCE
+from mayolab.params.catalogue import SCHEMES
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.performance.front_costs import RamLimit, front_costs, require_tools
-from mayolab.search.query import RULES, SCHEMES
+from mayolab.search.query import RULES
 
 
 @click.command("search")

@@ -5,6 +5,7 @@ from itertools import groupby
 from statistics import geometric_mean
 from typing import TYPE_CHECKING, Any
 
+from mayolab.c_bridge.header import ARITHMETICS
 from mayolab.c_bridge.timing.benchmark import Benchmark, Measurement
 from mayolab.c_bridge.timing.harness import ROUNDS, Spread
 from mayolab.c_bridge.timing.workload import MESSAGE_BYTES
@@ -34,7 +35,7 @@ def bench_table(result: Benchmark) -> Table:
         Column("operation", "Operation"),
         Column("backend", "Back end"),
     ]
-    if any(m.arithmetic != "nibble" for m in measurements):
+    if any(m.arithmetic != ARITHMETICS[0] for m in measurements):
         columns.append(Column("arithmetic", "Arithmetic"))
     columns += [
         Column("median_ticks", "Median", ",.0f"),
@@ -65,7 +66,7 @@ def speedup_summary(result: Benchmark) -> Iterator[tuple[str, float, Measurement
 
 
 def _build_name(measurement: Measurement) -> str:
-    arithmetic = "" if measurement.arithmetic == "nibble" else f" {measurement.arithmetic}"
+    arithmetic = "" if measurement.arithmetic == ARITHMETICS[0] else f" {measurement.arithmetic}"
     return measurement.backend + arithmetic
 
 

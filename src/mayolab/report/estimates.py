@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from mayolab.estimators.attack import Estimate
 from mayolab.estimators.evaluation import Evaluation
-from mayolab.params import MayoParameters, ParameterSet, ProofLoss
+from mayolab.params import ParameterSet, ProofLoss
 from mayolab.params.catalogue import later_round
 from mayolab.params.completion import polynomial_text
 from mayolab.params.proof import log2_restart_bound
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.report.formats import html_block
-from mayolab.report.paper_style import dimension_names
 from mayolab.report.result import (
     Block,
     Column,
@@ -141,9 +140,8 @@ def _title(report: Report) -> str:
     params = report.params
     name = f"{report.label}: {params.name}" if report.label else params.name
     if params.official_name is None:
-        return f"{name} ({params.scheme.upper()})"
-    names = dimension_names(params)
-    return f"{name} ({', '.join(f'{key} = {getattr(params, key)}' for key in names)})"
+        return f"{name} ({params.title})"
+    return f"{name} ({', '.join(f'{key} = {getattr(params, key)}' for key in params.dimensions)})"
 
 
 def _body(report: Report) -> list[Block]:
@@ -172,13 +170,13 @@ def _facts(report: Report) -> list[str]:
         f"secret {sizes.expanded_secret_key:,} B. "
         f"Restart probability at most 2^{log2_restart_bound(params):.1f}.",
     ]
-    if isinstance(params, MayoParameters) and params.official_name is None:
+    if params.digest_bytes and params.official_name is None:
         # These are seldom given, yet they set the signature's size and cap the security.
         lines.append(f"Salt and seed {params.salt_bytes} B, digest {params.digest_bytes} B.")
     if later := later_round(params):
         shape = "the same" if (later.n, later.m) == (params.n, params.m) else "other"
         lines[0] += f" There is a later round, {later.name}, with {shape} dimensions."
-    if isinstance(params, MayoParameters) and params.tail and params.q == 16:
+    if params.tail and params.q == 16:
         doubt = "" if report._tail_is_checked else ", as given (--polynomial checks it)"
         lines.append(f"f(z) = {polynomial_text(params)}{doubt}.")
     if report.proof:

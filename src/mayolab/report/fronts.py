@@ -1,11 +1,11 @@
 """A search's results, as a table and as a plot."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from mayolab._errors import InputError
 from mayolab.estimators.evaluation import log2_gates_of
-from mayolab.estimators.geometric import AUTHORS_GAP
 from mayolab.params import ParameterSet
 from mayolab.params.catalogue import base_sets
 from mayolab.params.sets import LEVEL_LOG2_GATES
@@ -13,6 +13,7 @@ from mayolab.performance.front_costs import FrontCosts, RamLimit
 from mayolab.report.figures import new_figure
 from mayolab.report.result import Column, Document, Result, Table, flat_table
 from mayolab.report.summaries import caveats
+from mayolab.report.verdicts import close_calls
 from mayolab.search.front import Front
 
 if TYPE_CHECKING:
@@ -92,25 +93,26 @@ def _notes(fronts: Sequence[Front]) -> list[str]:
         if estimate.kind == "symmetric"
     ):
         notes.append("Hash collisions or seed guessing meet the level, but cannot meet the margin.")
-    if close := sum(map(_close_to_geometric, fronts)):
-        notes.append(
-            f"{close} of these sets clear the goal against geometric by less than {AUTHORS_GAP} "
-            "bits. Its author counts up to that much less than the default model; --margin can "
-            "allow for it."
-        )
+    close = Counter(
+        attack
+        for front in fronts
+        for choice in front.choices
+        for attack, _ in close_calls(choice.evaluation, front.query.goal)
+    )
+    notes += [
+        f"{count} of these sets clear the goal against {attack.name} by less than "
+        f"{attack.authors_gap} bits. Its author counts up to that much less than the default "
+        "model; --margin can allow for it."
+        for attack, count in close.items()
+    ]
     if reason := _why_some_cannot_sign([evaluation.params for evaluation in evaluations]):
         notes.append(f"Some of these sets cannot sign (--signable leaves them out): {reason}.")
-    if (query.scheme, query.round) == ("mayo", "3"):
-        notes.append("Round 3 has no formula for claw finding, so that does not bound these sets.")
+    if query.revision.linear_term:
+        notes.append(
+            f"Round {query.revision.label} has no formula for claw finding, so that does not "
+            "bound these sets."
+        )
     return notes + caveats(evaluations)
-
-
-def _close_to_geometric(front: Front) -> int:
-    return sum(
-        0 <= log2_gates_of(choice.evaluation["geometric"]) - front.query.goal < AUTHORS_GAP
-        for choice in front.choices
-        if choice.evaluation.is_complete
-    )
 
 
 def _why_some_cannot_sign(sets: Sequence[ParameterSet]) -> str | None:
@@ -142,7 +144,7 @@ def front_figure(fronts: Sequence[Front]) -> "Figure":
             )
         if len(fronts) == 1:  # Several fronts lie too close for a label on every point.
             for choice, point in zip(front.choices, sizes, strict=True):
-                text = f"k={choice.params.k}" if query.scheme == "mayo" else f"q={choice.params.q}"
+                text = "{}={}".format(*choice.params.family[0])
                 axes.annotate(text, point, (4, 4), textcoords="offset points", size=7, color="gray")
         level = min(LEVEL_LOG2_GATES, key=lambda each: abs(LEVEL_LOG2_GATES[each] - query.goal))
         official |= _official_points(query.scheme, level)
@@ -168,10 +170,10 @@ def front_figure(fronts: Sequence[Front]) -> "Figure":
 
 
 def _official_points(scheme: str, level: int) -> dict[str, tuple[int, int]]:
-    """Rounds 2 and 3, with compact keys. Two rounds of one size share a point."""
+    """The current rounds, with compact keys. Two rounds with the same sizes share a point."""
     names: dict[tuple[int, int], str] = {}
     for params in base_sets():
-        if (params.scheme, params.level) == (scheme, level) and params.round > 1:
+        if (params.scheme, params.level) == (scheme, level) and not params.revision.superseded:
             point = params.sizes.compact_public_key, params.sizes.signature
             names[point] = f"{names[point]}, r{params.round}" if point in names else params.name
     return {name: point for point, name in names.items()}

@@ -19,11 +19,7 @@ _SYMBOLS = {"degree": "D", "guesses": "k", "vectors": "k", "l": r"\ell", "a": "a
 
 def shown_settings(attack: str, params: ParameterSet) -> tuple[str, ...]:
     """The settings that the set's own specification prints beside an attack's cost."""
-    if params.scheme == "uov":
-        return {"direct": ("guesses",), "intersection": ("vectors",)}.get(attack, ())
-    if attack == "direct" and params.round > 1:
-        return ("l", "a")
-    return ("degree", "guesses") if attack in ("reconciliation", "intersection", "direct") else ()
+    return dict(params.revision.printed_settings).get(attack, ())
 
 
 def stacked(*lines: str) -> str:
@@ -37,12 +33,8 @@ def attack_heading(attack: str, settings: Sequence[str] = ()) -> str:
 
 
 def dimensions(params: ParameterSet) -> str:
-    """(n, m, o, k, q), or (n, m, q) for UOV."""
-    return str(tuple(getattr(params, name) for name in dimension_names(params)))
-
-
-def dimension_names(params: ParameterSet) -> str:
-    return "nmq" if params.scheme == "uov" else "nmokq"
+    """The values of the set's dimensions, such as (n, m, o, k, q)."""
+    return str(tuple(getattr(params, name) for name in params.dimensions))
 
 
 def set_name(name: str) -> str:
@@ -51,5 +43,5 @@ def set_name(name: str) -> str:
 
 
 def set_heading(sets: Sequence[ParameterSet]) -> str:
-    shapes = {dimension_names(params) for params in sets}
+    shapes = {params.dimensions for params in sets}
     return stacked("Parameter set", f"$({','.join(*shapes)})$" if len(shapes) == 1 else "")

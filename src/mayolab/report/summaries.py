@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from mayolab.estimators.attack import Estimate
 from mayolab.estimators.evaluation import Evaluation
 from mayolab.estimators.registry import not_modelled
+from mayolab.params.revisions import DEFAULT_LABEL
 from mayolab.report import paper_style
 from mayolab.report.latex import escape_latex
 from mayolab.report.result import Column, Document, LatexTable, Result, Table, flat_table
@@ -32,7 +33,8 @@ def _short_name(evaluation: Evaluation) -> str:
     """The set's name or, without one, its dimensions."""
     params = evaluation.params
     shape = paper_style.dimensions(params).replace(" ", "")
-    return params.official_name or (shape if params.round == 2 else f"{shape} r{params.round}")
+    suffix = "" if params.revision.label == DEFAULT_LABEL else f" r{params.round}"
+    return params.official_name or shape + suffix
 
 
 def summary_table(evaluations: Sequence[Evaluation], labels: Sequence[str | None] = ()) -> Table:

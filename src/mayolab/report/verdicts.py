@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from mayolab.estimators.attack import Attack
 from mayolab.estimators.evaluation import Evaluation
-from mayolab.estimators.geometric import AUTHORS_GAP
+from mayolab.estimators.registry import ATTACKS
+from mayolab.params.catalogue import ACCEPTED_SHORTFALLS
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.report.result import Column, Table
 
@@ -86,13 +88,19 @@ def verdict_sentences(evaluation: Evaluation) -> list[str]:
             f"{cheapest.attack} costs 2^{cheapest.log2_gates:.1f} gates and needs "
             f"{memory_text(verdict['log2_memory_bits'])} of memory. {_grounds(evaluation)}"
         )
-    claw_margin = evaluation.margin(evaluation["claw"])
-    if evaluation.params.name == "MAYO2-r2" and claw_margin is not None and -2.5 < claw_margin < 0:
-        sentences.append(
-            "The specification accepts claw's shortfall, as that count ignores memory access."
-        )
-    if evaluation.is_complete and (geometric := _geometric_doubt(evaluation)):
-        sentences.append(geometric)
+    for attack, accepted in ACCEPTED_SHORTFALLS.get(evaluation.params.name, {}).items():
+        margin = evaluation.margin(evaluation[attack])
+        if margin is not None and -accepted < margin < 0:
+            sentences.append(
+                f"The specification accepts {attack}'s shortfall, as that count ignores memory "
+                "access."
+            )
+    if evaluation.level and verdict["meets_level"]:
+        sentences += [
+            f"Whether this set meets its level depends on the accounting: {attack.name} is "
+            f"{margin:.1f} bits above it here, and {attack.authors_figures}."
+            for attack, margin in close_calls(evaluation, LEVEL_LOG2_GATES[evaluation.level])
+        ]
     return sentences
 
 
@@ -106,13 +114,11 @@ def _grounds(evaluation: Evaluation) -> str:
     return f"That attack is conjectural, but the verdict is not: {at}, is under the level too."
 
 
-def _geometric_doubt(evaluation: Evaluation) -> str | None:
-    """The geometric attack's author counts up to about four bits less; say when that decides."""
-    margin = evaluation.margin(evaluation["geometric"])
-    if margin is None or not 0 <= margin < AUTHORS_GAP or not evaluation.verdict()["meets_level"]:
-        return None
-    return (
-        f"Whether this set meets its level depends on the accounting: geometric is {margin:.1f} "
-        "bits above it here, and its author's figures are 1 to 4 bits below the default model's "
-        "(128 for MAYO1-r2, 207 for MAYO3-r2, 140 for MAYO2-r3)."
+def close_calls(evaluation: Evaluation, goal: float) -> list[tuple[Attack, float]]:
+    """The attacks, with their margins, that their authors' accounting may put under the goal."""
+    margins = (
+        (ATTACKS[each.attack], each.log2_gates - goal)
+        for each in evaluation.estimates
+        if each.attack in ATTACKS and each.log2_gates is not None
     )
+    return [(attack, margin) for attack, margin in margins if 0 <= margin < attack.authors_gap]

@@ -1,4 +1,4 @@
-"""The steps that sign NIST's records, and hold their digests to the published ones."""
+"""The steps that sign NIST's records, and compare their digests with the published ones."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from mayolab.params.catalogue import SCHEMES
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.report.comparison import RegeneratedTable
 from mayolab.report.fronts import front_figure, front_result
@@ -11,7 +12,7 @@ from mayolab.report.sets import table_of_sets
 from mayolab.report.sweeps import sweep_figure
 from mayolab.reproduce.step import Checks, Findings, Step
 from mayolab.search.front import find_front
-from mayolab.search.query import SCHEMES, Query
+from mayolab.search.query import Query
 from mayolab.search.sweep import sweep
 from mayolab.tables.index import TABLES, build_table
 

@@ -39,7 +39,7 @@ def new_manifest(
     quick: bool,
     only: Sequence[str],
 ) -> dict[str, Any]:
-    """All but the hash of the report, which is made from this."""
+    """The manifest, less the hash of the report, which shows the manifest and so comes later."""
     data: dict[str, str] = {}
     variable: dict[str, str] = {}
     for section in sections:

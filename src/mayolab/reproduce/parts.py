@@ -33,7 +33,7 @@ PARTS = {
 
 
 def plan(names: Iterable[str], quick: bool) -> list[Step]:
-    """The steps that `names` ask for: a name is a part, or one step as part/stem. None is all."""
+    """The steps that `names` ask for, or all. A name is a part, or one step as part/stem."""
     chosen = [str(name).strip().lower().rstrip("/") for name in names] or list(PARTS)
     parts = [name.partition("/")[0] for name in chosen]
     for part in parts:

@@ -8,6 +8,7 @@ from mayolab._signer import MAIN_OPERATIONS
 from mayolab.c_bridge.targets import EMULATED_TARGETS, TARGETS, native_targets
 from mayolab.c_bridge.timing.benchmark import run_benchmark
 from mayolab.hardware import compare_with_papers
+from mayolab.params import parameter_set
 from mayolab.performance.profile import profile_rows
 from mayolab.report.bench import bench_figure, bench_table
 from mayolab.report.profile import profile_result
@@ -41,7 +42,7 @@ def _profile(title: str, sets: Sequence[str], target: str) -> Findings:
 
 
 def _against_paper(scheme: str) -> Findings:
-    compared = [each for each in compare_with_papers() if each.set.startswith(scheme)]
+    compared = [each for each in compare_with_papers() if parameter_set(each.set).title == scheme]
     columns = [
         Column("set", "Set"),
         Column("design", "Design"),

@@ -46,8 +46,9 @@ def reproduce(
 ) -> Reproduction:
     """Write the tables, figures, report and manifest to `folder`, using `jobs` processes.
 
-    `only` names parts, such as "tables", or single steps, such as "tables/uov-sizes". `progress`
-    is given a line as each step ends. The folder is not touched until every step has ended.
+    `quick` takes fewer sets and trials. `only` names parts, such as "tables", or single steps,
+    such as "tables/uov-sizes". `progress` is given a line of text as each step ends. The folder
+    is not touched until every step has ended.
     """
     folder, only = Path(folder), [only] if isinstance(only, str) else list(only)
     check_workers(jobs, None)

@@ -18,7 +18,7 @@ FIGURE_SUFFIXES = (".png", ".pdf")
 
 @dataclass(frozen=True)
 class Checks:
-    """How many values were held to a published or predicted one, and a line for each that fails."""
+    """How many values were compared with a published or predicted one, and each difference."""
 
     compared: int = 0
     explained: Sequence[str] = ()

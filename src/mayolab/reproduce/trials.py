@@ -1,6 +1,6 @@
-"""The steps that run an experiment's seeded trials, and hold them to the estimator's counts."""
+"""The steps that run an experiment's seeded trials, and compare them with the estimates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,18 +13,7 @@ from mayolab.reproduce.step import SEED, Checks, Findings, Step
 
 # A mean that chance would put this far from the expected one, or further, is a difference.
 _LEAST_LIKELIHOOD = 0.001
-_ONE_SPARE_EQUATION = (
-    "With one equation more than variables, the series has a coefficient of 1 a degree earlier, "
-    "and the solution alone fills that kernel."
-)
-_SCALAR_MULTIPLES = (
-    "The attack matches up to a scalar, which saves a factor q - 1 that UOV's estimate leaves out."
-)
 _RANK_DEFECT = "Over a small field, a random system sometimes falls short of the generic rank."
-_NO_VINEGAR_TO_SPARE = (
-    "With n = 2o the estimate counts one trial, but only about two pencils in three have a member "
-    "that is singular on the oil space."
-)
 _RULE_FOR_MEANS = (
     f"A mean is an unexplained difference if chance gives one so far off with probability under "
     f"{_LEAST_LIKELIHOOD}."
@@ -35,6 +24,37 @@ _RULE_FOR_VALUES = (
 )
 
 
+def _expected_degree(size: str, predicted: float) -> tuple[float, str]:
+    variables, equations = (int(part.partition("=")[2]) for part in size.split(",")[:2])
+    if equations != variables + 1:
+        return predicted, ""
+    return predicted - 1, (
+        "With one equation more than variables, the series has a coefficient of 1 a degree "
+        "earlier, and the solution alone fills that kernel."
+    )
+
+
+def _expected_claw_trials(size: str, predicted: float) -> tuple[float, str]:
+    params = parameter_set(size)
+    if params.revision.counts.claw != "plain":
+        return predicted, ""
+    return predicted / (params.q - 1), (
+        "The attack matches up to a scalar, which saves a factor q - 1 that "
+        f"{params.title}'s estimate leaves out."
+    )
+
+
+def _expected_pencils(size: str, predicted: float) -> tuple[float, str]:
+    params = parameter_set(size)
+    if params.n != 2 * params.o:
+        return predicted, ""
+    # Each of the q + 1 members is singular with probability near 1 / (q - 1).
+    return 1 / (1 - (1 - 1 / (params.q - 1)) ** (params.q + 1)), (
+        "With n = 2o the estimate counts one trial, but only about two pencils in three have a "
+        "member that is singular on the oil space."
+    )
+
+
 @dataclass(frozen=True)
 class _Design:
     """The quick mode takes `quick_sizes`, or without them the experiment's whole default grid."""
@@ -43,16 +63,24 @@ class _Design:
     trials: int
     quick_trials: int
     quick_sizes: Sequence[str] = ()
+    # From a size and the estimator's count: what a trial should give, and why if that differs.
+    expectation: Callable[[str, float], tuple[float, str]] = lambda _, predicted: (predicted, "")
 
 
 # The full mode gives the tables of docs/experiments.md.
 _DESIGNS = {
-    "xl-degree": _Design("degree", 20, 3),
+    "xl-degree": _Design("degree", 20, 3, expectation=_expected_degree),
     "wedge-kernel": _Design("kernel_dimension", 10, 3, ("mayo-tiny", "uov-tiny")),
     "kipnis-shamir": _Design(
-        "trials", 100, 20, ("n=17,m=8", "n=13,m=12,o=6,k=2", "n=14,m=12,o=6,k=2")
+        "trials", 100, 20, ("n=17,m=8", "n=13,m=12,o=6,k=2", "n=14,m=12,o=6,k=2"), _expected_pencils
     ),
-    "claw": _Design("trials", 100, 20, ("n=8,m=4,o=2,k=2", "n=10,m=6,o=3,k=2", "n=15,m=6")),
+    "claw": _Design(
+        "trials",
+        100,
+        20,
+        ("n=8,m=4,o=2,k=2", "n=10,m=6,o=3,k=2", "n=15,m=6"),
+        _expected_claw_trials,
+    ),
 }
 
 
@@ -84,7 +112,7 @@ def judge(results: Results, quantity: str) -> Checks:
             unexplained.append(f"{size}: {row['unfinished']} trials failed or ran out of budget")
             continue
         values: list[Any] = [t.measured[quantity] for t in results.trials if t.size == size]
-        expected, cause = _expectation(results.experiment, size, predicted)
+        expected, cause = _DESIGNS[results.experiment].expectation(size, predicted)
         if quantity == "trials":
             chance = _likelihood(values, expected)
             fits = chance >= _LEAST_LIKELIHOOD
@@ -99,20 +127,6 @@ def judge(results: Results, quantity: str) -> Checks:
         elif row["verdict"] != "agrees":
             explained.append(f"{line}. {cause}")
     return Checks(len(rows), explained, unexplained)
-
-
-def _expectation(experiment: str, size: str, predicted: float) -> tuple[float, str]:
-    """What a trial should give, and the cause if that is not what the estimator counts."""
-    if experiment == "xl-degree":
-        variables, equations = (int(part.partition("=")[2]) for part in size.split(",")[:2])
-        if equations == variables + 1:
-            return predicted - 1, _ONE_SPARE_EQUATION
-    if experiment == "claw" and (params := parameter_set(size)).scheme == "uov":
-        return predicted / (params.q - 1), _SCALAR_MULTIPLES
-    if experiment == "kipnis-shamir" and (params := parameter_set(size)).n == 2 * params.o:
-        # Each of the q + 1 members is singular with probability near 1 / (q - 1).
-        return 1 / (1 - (1 - 1 / (params.q - 1)) ** (params.q + 1)), _NO_VINEGAR_TO_SPARE
-    return predicted, ""
 
 
 def _likelihood(waiting_times: Sequence[float], mean: float) -> float:

@@ -14,8 +14,8 @@ from mayolab.estimators.evaluation import Evaluation, evaluate, log2_gates_of
 from mayolab.estimators.registry import ATTACKS
 from mayolab.params import ParameterSet, named_sets
 from mayolab.params.completion import with_polynomial
+from mayolab.search.pareto import Admit, ParetoSearch, TaskMap
 from mayolab.search.query import Query
-from mayolab.search.walk import Admit, ParetoSearch, TaskMap
 
 if TYPE_CHECKING:
     import pandas as pd

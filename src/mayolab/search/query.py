@@ -13,7 +13,7 @@ from mayolab.estimators.evaluation import grades_down_to
 from mayolab.estimators.registry import ATTACKS, select_attacks
 from mayolab.estimators.symmetric import CAPACITY_BYTES
 from mayolab.params import MayoParameters, ParameterSet
-from mayolab.params.catalogue import SCHEMES as SCHEMES
+from mayolab.params.catalogue import SCHEMES
 from mayolab.params.parsing import revision_named
 from mayolab.params.revisions import DEFAULT_LABEL, Revision
 from mayolab.params.sets import (

@@ -10,8 +10,8 @@ from mayolab.params.completion import polynomial_text
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.report import paper_style, paper_tables
 from mayolab.report.comparison import Cell, RegeneratedTable
+from mayolab.search.pareto import ParetoSearch
 from mayolab.search.query import Query
-from mayolab.search.walk import Walk
 
 _KB = 1024
 _MAYO_HEADINGS = {
@@ -76,7 +76,7 @@ def mayo_tradeoffs() -> RegeneratedTable:
     found = {
         (level, params.k): params
         for level in LEVEL_LOG2_GATES
-        for params in Walk(Query(level=level, rules="mayo-r2")).front()
+        for params in ParetoSearch(Query(level=level, rules="mayo-r2")).front()
     }
     cells: list[Cell] = []
     printed_rows = published_tables()["mayo-r2-tradeoffs"]["rows"]

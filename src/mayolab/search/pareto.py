@@ -150,6 +150,3 @@ def _can_sign(params: ParameterSet) -> bool:
     except InputError:
         return False
     return True
-
-
-Walk = ParetoSearch
