@@ -1,6 +1,6 @@
 """The geometric forgery's conditions and counts at one point. geometric.py looks for the point.
 
-The symbols are those of docs/attacks.md.
+The symbols are those of docs/reference/attacks.md.
 """
 
 from collections import Counter

@@ -2,7 +2,7 @@
 
 The core's rules are Arm's documented instruction and load/store timings, which assume memory that
 never waits. One rule is empirical: each burst of loads or of stores waits one cycle for the bus.
-docs/profiling.md lists the rules, what they leave out, and the error against a board.
+docs/reference/profile.md lists the rules and what they leave out.
 """
 
 from dataclasses import dataclass

@@ -130,7 +130,7 @@ def test_other_fields_are_refused(description):
 
 
 def test_the_manual_names_every_fitted_constant_with_its_value(request):
-    page = (request.config.rootpath / "docs" / "fpga.md").read_text(encoding="utf-8")
+    page = (request.config.rootpath / "docs/reference/fpga.md").read_text(encoding="utf-8")
     for module in (mayo_accelerator, uov_processor):
         for constant in fields(module.Fitted):
             assert f"| `{constant.name}` | {constant.default} |" in page

@@ -8,8 +8,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def examples(page):
@@ -41,7 +45,7 @@ def run_python(block, page, names):
     names.update(test.globs)
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=name_of)
 def test_examples_give_what_the_page_shows(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -57,7 +61,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.S)
     for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose):
@@ -67,6 +71,20 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), link
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    listed = {index.parent / name for name in re.findall(r"\]\(([^)#]+)", index.read_text())}
+    assert set(PAGES[1:]) - listed == {index}
+
+
+def test_pages_that_the_code_and_notebooks_mention_exist():
+    folders = ["benchmarks", "c_bridge", "estimators", "kat", "notebooks", "params", "sage", "src"]
+    files = [
+        ROOT / "CITATION.cff",
+        *(f for each in [*folders, "tests"] for f in (ROOT / each).rglob("*")),
+    ]
+    for file in files:
+        if file.suffix in (".py", ".c", ".h", ".md", ".in", ".html", ".ipynb", ".cff"):
+            for name, anchor in re.findall(r"(docs/[\w/-]+\.md)#?([\w-]*)", file.read_text()):
+                assert (ROOT / name).exists(), f"{file}: {name}"
+                assert not anchor or anchor in anchors(ROOT / name), f"{file}: {anchor}"

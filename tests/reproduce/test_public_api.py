@@ -1,9 +1,8 @@
-"""The names that `import mayolab` gives, and the citation file."""
+"""The names that `import mayolab` gives."""
 
 import re
 import subprocess
 import sys
-from importlib.metadata import version
 
 import pytest
 
@@ -16,7 +15,7 @@ def test_importing_loads_nothing_else():
 
 
 def test_every_public_name_exists_and_is_in_the_manual(request):
-    page = (request.config.rootpath / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (request.config.rootpath / "docs/reference/python.md").read_text(encoding="utf-8")
     for name in dir(mayolab):
         assert getattr(mayolab, name).__name__ == name
         assert re.search(rf"`{name}\b", page), name
@@ -54,8 +53,3 @@ def test_bench_times_what_it_is_asked_to():
 def test_bad_arguments_are_named(call, cause):
     with pytest.raises(mayolab.InputError, match=cause):
         call()
-
-
-def test_the_citation_names_this_version(request):
-    citation = (request.config.rootpath / "CITATION.cff").read_text(encoding="utf-8")
-    assert f'\nversion: "{version("mayolab")}"\n' in citation

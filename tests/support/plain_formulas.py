@@ -1,4 +1,4 @@
-"""The formulas of docs/attacks.md, written out with no pruning and no code of the estimators.
+"""The formulas of docs/reference/attacks.md, with no pruning and no code of the estimators.
 
 Each function returns gates under the default cost model, or infinity where the attack does not
 apply. They are slow, and meant for small sets.

@@ -1,4 +1,4 @@
-"""Regenerate every table and figure, check them, and write one report. See docs/reproducing.md."""
+"""Regenerate every table and figure, check them, and write one report."""
 
 from mayolab.reproduce.runner import Reproduction, reproduce
 

@@ -15,7 +15,7 @@ from mayolab.report.profile import profile_result
 from mayolab.report.result import Column, Table
 from mayolab.reproduce.step import Checks, Findings, Step
 
-# The accuracy that docs/fpga.md claims for the models.
+# The accuracy that docs/results/fpga.md claims.
 _FPGA_TOLERANCE = 0.10
 _MAYO_SETS = ("MAYO1-r2", "MAYO2-r2", "MAYO3-r2", "MAYO5-r2")
 _SETS = (*_MAYO_SETS, "UOV-Ip-r2", "UOV-Ip-pkc-skc-r2")

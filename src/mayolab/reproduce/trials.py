@@ -67,7 +67,7 @@ class _Design:
     expectation: Callable[[str, float], tuple[float, str]] = lambda _, predicted: (predicted, "")
 
 
-# The full mode gives the tables of docs/experiments.md.
+# The full mode gives the tables of docs/results/attacks.md.
 _DESIGNS = {
     "xl-degree": _Design("degree", 20, 3, expectation=_expected_degree),
     "wedge-kernel": _Design("kernel_dimension", 10, 3, ("mayo-tiny", "uov-tiny")),
