@@ -1,4 +1,4 @@
-"""The modelled cost of each operation of a set, on each variant of the design that fits it."""
+"""Modelled cycles and block RAM of a set on the published FPGA design for its scheme."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from types import MappingProxyType
 from mayolab._errors import InputError
 from mayolab.hardware.mayo_accelerator import MayoAccelerator
 from mayolab.hardware.uov_processor import UovProcessor
-from mayolab.params import MayoParameters, ParameterSet, SetLike, UovParameters, parameter_set
+from mayolab.params import ParameterSet, SetLike, parameter_set
 
 BLOCK_RAM_BYTES = 36 * 1024 // 8
 # The name of each design, and whether its AES is pipelined.
@@ -59,9 +59,9 @@ def fpga_costs(description: SetLike) -> list[FpgaCost]:
 
 
 def _model(params: ParameterSet, pipelined: bool) -> MayoAccelerator | UovProcessor:
-    if isinstance(params, MayoParameters) and params.q == 16:
+    if params.is_whipped and params.q == 16:
         return MayoAccelerator(params, pipelined)
-    if isinstance(params, UovParameters) and params.q in (16, 256):
+    if not params.is_whipped and params.q in (16, 256):
         return UovProcessor(params, pipelined)
     raise InputError(
         f"the FPGA designs are for MAYO with q = 16 and UOV with q = 16 or 256, not q = {params.q}"

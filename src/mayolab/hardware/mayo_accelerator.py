@@ -2,15 +2,15 @@
 
 Source: "Whipping the Multivariate-based MAYO Signature Scheme using Hardware Platforms". It has k
 arithmetic units, each taking one m-vector a cycle, and enough AES cores to make an m-vector at
-once. P1 and P2 go straight from AES into the units. The paper gives the schedule but, the
-transposition apart, no latency formula: the steps here count the operands of that schedule.
+once. P1 and P2 go straight from AES into the units. The paper gives a latency formula only for
+the transposition, so the other steps here count the operands in the schedule that it describes.
 """
 
 from dataclasses import dataclass
 from math import ceil, comb
 
 from mayolab.hardware.shake import shake_cycles
-from mayolab.params import MayoParameters
+from mayolab.params import ParameterSet
 
 # Table 2: P1 of MAYO1 has 1,711 m-vectors and takes 13 x 1,711 or 1,711 + 11 cycles.
 ITERATIVE_AES_CYCLES = 13
@@ -24,7 +24,7 @@ HALF_BLOCK_BITS = 36
 
 @dataclass(frozen=True)
 class Fitted:
-    """What the paper leaves open. Each is fitted to one figure of MAYO1 in its Table 5."""
+    """Constants that the paper does not give, each fitted to one MAYO1 figure of its Table 5."""
 
     row_cycles: float = 3.6  # To start a row of a product. From pipelined verification.
     accumulate_cycles: float = 6.1  # To add an m-vector into memory. From pipelined keygen.
@@ -34,9 +34,9 @@ class Fitted:
 
 @dataclass(frozen=True)
 class MayoAccelerator:
-    """Cycles, step by step, from compact keys."""
+    """The cycles of each step of each operation, starting from compact keys."""
 
-    params: MayoParameters
+    params: ParameterSet
     pipelined_aes: bool
     fitted: Fitted = Fitted()
 
@@ -136,7 +136,7 @@ class MayoAccelerator:
         return 2 * self.params.k * length + self._emulsifier_cycles
 
     def _linear_term(self) -> dict[str, float]:
-        """Round 3 is later than the design. Its n further m-vectors are streamed like the rest."""
+        """The design predates the linear term. We assume that its n m-vectors stream from AES."""
         n = self.params.n
         return {"linear term": self._stream(n, n)} if self.params.revision.linear_term else {}
 

@@ -1,4 +1,4 @@
-"""The papers' figures, beside the models'. The models never read them."""
+"""Compare the models' results with the published figures, which the models do not read."""
 
 import tomllib
 from dataclasses import dataclass

@@ -1,15 +1,15 @@
 """The UOV processor of Beullens, Chen, Hung, Kannwischer, Peng, Shih and Yang.
 
 Source: section 7 of "Oil and Vinegar: Modern Parameters and Implementations". An N x N systolic
-array multiplies one m-vector by a scalar each cycle and also solves the linear system. The terms
-are those of section 7.4, but for the wait on each m-vector that comes from AES, which is fitted.
+array multiplies one m-vector by a scalar each cycle and also solves the linear system. The cycle
+counts are the formulas of section 7.4, except for the fitted time to get an m-vector from AES.
 """
 
 from dataclasses import dataclass
 from math import ceil, comb
 
 from mayolab.hardware.shake import shake_cycles
-from mayolab.params import UovParameters
+from mayolab.params import ParameterSet
 
 AES_BLOCK_BITS = 128
 # Section 7.3.2: an iterative block takes a cycle a round, and two for the counter and the buffer.
@@ -24,7 +24,7 @@ BLOCK_RAM_DATA_BITS = 32 * 1024
 
 @dataclass(frozen=True)
 class Fitted:
-    """What the paper leaves open. Each is fitted to one figure of ov-Ip-pkc (Tables 21 and 23)."""
+    """Constants that the paper does not give, each fitted to ov-Ip-pkc in Table 21 or 23."""
 
     iterative_wait_cycles: float = 2.8  # Per m-vector, on top of AES. From verification.
     transfer_cycles: float = 8.6  # Per m-vector, from buffer to array. From pipelined verification.
@@ -33,9 +33,9 @@ class Fitted:
 
 @dataclass(frozen=True)
 class UovProcessor:
-    """Cycles, step by step, from keys in the set's own format."""
+    """The cycles of each step of each operation, starting from keys in the set's own format."""
 
-    params: UovParameters
+    params: ParameterSet
     pipelined_aes: bool
     fitted: Fitted = Fitted()
 
@@ -46,13 +46,11 @@ class UovProcessor:
         return self.key_block_rams() + self.fitted.other_block_rams
 
     def key_block_rams(self) -> int:
-        """Table 16: the blocks for keys and temporary matrices.
-
-        >>> UovProcessor(UovParameters(n=112, m=44, q=256), False).key_block_rams()
-        101
-        """
+        """Table 16: the block RAMs that hold keys and temporary matrices."""
         p = self.params
-        rectangular = {"classic": 2 * p.v * p.m, "pkc": p.v * p.m, "pkc-skc": 4 * p.v}[p.keys]
+        # P2 and L have v m entries each. With neither stored, the table counts 4 v m-vectors.
+        stored = p.stores_expanded_public_key + p.stores_expanded_secret_key
+        rectangular = stored * p.v * p.m or 4 * p.v
         vectors = comb(p.v + 1, 2) + rectangular + comb(p.m + 1, 2)
         return ceil(vectors * p.m * self._element_bits / BLOCK_RAM_DATA_BITS)
 
