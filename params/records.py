@@ -24,7 +24,7 @@ class Fields(list[tuple[str, Any]]):
     """A record's (name, value) pairs. Unlike a dict, it keeps a name that is given twice."""
 
 
-class Record(NamedTuple):
+class Entry(NamedTuple):
     """`value` is `Fields`, a mapping, a list, a string, or the `InputError` for a bad row."""
 
     line: int
@@ -35,7 +35,7 @@ class Record(NamedTuple):
 IsField = Callable[[str], bool]
 
 
-def read_records(path: Path, is_field: IsField) -> list[Record]:
+def read_records(path: Path, is_field: IsField) -> list[Entry]:
     """The format follows the file's ending or, failing that, its first characters."""
     text = _decode(read_bytes(path, MAX_FILE_BYTES), path)
     ending = path.suffix.lower()
@@ -67,7 +67,7 @@ def _decode(data: bytes, path: Path) -> str:
     return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a")
 
 
-def _csv(text: str, is_field: IsField) -> Iterator[Record]:
+def _csv(text: str, is_field: IsField) -> Iterator[Entry]:
     lines = text.split("\n")
     header_line, delimiter = _find_header(lines, is_field)
     if not header_line:
@@ -85,15 +85,15 @@ def _csv(text: str, is_field: IsField) -> Iterator[Record]:
             continue
         if spans > 1 and "".join(body[consumed - spans : consumed]).count('"') % 2:
             # The open quote has swallowed the later rows, so read those again.
-            yield Record(line, None, InputError("a quotation mark is never closed"))
+            yield Entry(line, None, InputError("a quotation mark is never closed"))
             rest = [*lines[:header_line], *[""] * (line - header_line), *lines[line:]]
             yield from _csv("\n".join(line.replace('"', "") for line in rest), is_field)
             return
         if any(cells[len(header) :]):
             problem = f"the row has {len(cells)} cells, and the header {len(header)}"
-            yield Record(line, None, InputError(problem))
+            yield Entry(line, None, InputError(problem))
         else:
-            yield Record(line, None, Fields(zip(header, cells, strict=False)))
+            yield Entry(line, None, Fields(zip(header, cells, strict=False)))
 
 
 def _find_header(lines: list[str], is_field: IsField) -> tuple[int, str]:
@@ -114,11 +114,11 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def _without_header(lines: list[str]) -> Iterator[Record]:
+def _without_header(lines: list[str]) -> Iterator[Entry]:
     for number, line in enumerate(lines, 1):
         text = line.replace('"', "").replace("|", ",").strip(",; \t")
         if text and not _is_comment(text):
-            yield Record(number, None, text)
+            yield Entry(number, None, text)
 
 
 def _is_comment(text: str) -> bool:
@@ -126,34 +126,34 @@ def _is_comment(text: str) -> bool:
     return bool(re.match(r"#(?!\d)|sep=", text))
 
 
-def _json(text: str, is_field: IsField, *, by_line: bool) -> Iterator[Record]:
+def _json(text: str, is_field: IsField, *, by_line: bool) -> Iterator[Entry]:
     decoder = json.JSONDecoder(object_pairs_hook=Fields)
     lines = [(number, row) for number, row in enumerate(text.split("\n"), 1) if row.strip()]
     if by_line or (len(lines) > 1 and re.fullmatch(r"\s*\{.*\}\s*", lines[0][1])):
         for line, row in lines:
             try:
-                yield Record(line, None, decoder.decode(row))
+                yield Entry(line, None, decoder.decode(row))
             except json.JSONDecodeError as error:
-                yield Record(line, None, InputError(f"not valid JSON: {error.msg}"))
+                yield Entry(line, None, InputError(f"not valid JSON: {error.msg}"))
         return
     if not lines:
         return
     document = decoder.decode(text)
     items = _items(text, 0, 1)
     if not isinstance(document, list) or _is_one_set(document, is_field):
-        yield Record(lines[0][0], None, document)
+        yield Entry(lines[0][0], None, document)
     elif not isinstance(document, Fields):
         for (line, _), value in zip(items, document, strict=True):
-            yield Record(line, None, value)
+            yield Entry(line, None, value)
     else:
         for (line, start), (key, value) in zip(items, document, strict=True):
             yield from _member(key, value, line, _items(text, start, line))
 
 
-def _toml(text: str, is_field: IsField) -> Iterator[Record]:
+def _toml(text: str, is_field: IsField) -> Iterator[Entry]:
     document = tomllib.loads(text)
     if _is_one_set(Fields(document.items()), is_field):
-        yield Record(1, None, document)
+        yield Entry(1, None, document)
         return
     # Where each key, or each table header, is written.
     places: dict[str, list[tuple[int, int]]] = {}
@@ -164,12 +164,12 @@ def _toml(text: str, is_field: IsField) -> Iterator[Record]:
             places.setdefault(name, []).append((number, start))
         start += len(source) + 1
 
-    def members(table: dict[str, Any], prefix: str) -> Iterator[Record]:
+    def members(table: dict[str, Any], prefix: str) -> Iterator[Entry]:
         for key, value in table.items():
             found = places.get(prefix + re.sub(r"\s", "", key)) or places.get(key) or [(1, 0)]
             line, start = found[0]
             if isinstance(value, dict) and not _is_one_set(Fields(value.items()), is_field):
-                yield from list(members(value, f"{prefix}{key}.")) or [Record(line, key, value)]
+                yield from list(members(value, f"{prefix}{key}.")) or [Entry(line, key, value)]
             elif text[start : start + 100].lstrip().startswith("[["):
                 yield from _member(key, value, line, found)
             else:
@@ -192,15 +192,15 @@ def _is_tuple(value: Any) -> bool:
     )
 
 
-def _member(key: str, value: Any, line: int, items: list[tuple[int, int]]) -> Iterator[Record]:
+def _member(key: str, value: Any, line: int, items: list[tuple[int, int]]) -> Iterator[Entry]:
     """One outermost member: a list of sets, a labelled set or a remark."""
     if isinstance(value, Fields | dict) or _is_tuple(value):
-        yield Record(line, key, value)
+        yield Entry(line, key, value)
     elif isinstance(value, list):
         for index, part in enumerate(value):
-            yield Record(items[index][0] if index < len(items) else line, None, part)
+            yield Entry(items[index][0] if index < len(items) else line, None, part)
     elif isinstance(value, str) and key.lower() not in _REMARKS:
-        yield Record(line, key, value)
+        yield Entry(line, key, value)
 
 
 def _items(text: str, start: int, line: int) -> list[tuple[int, int]]:
