@@ -70,7 +70,7 @@ def test_prices_of_an_attack_with_one_strategy(options, shift):
     assert priced.log2_gates - default.log2_gates == pytest.approx(shift(default.log2_memory_bits))
 
 
-def test_dearer_memory_means_more_guesses():
+def test_costlier_memory_means_more_guesses():
     guesses = [
         xl(78, 78, 16, CostModel(memory_access=a)).settings["guesses"] for a in MEMORY_ACCESS
     ]

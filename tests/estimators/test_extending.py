@@ -24,7 +24,7 @@ def trade_off(params, _optimiser):
 MINE = Attack(name="mine", strategies=trade_off, kind="forgery")
 
 
-class DearMemory(CostModel):
+class CostlyMemory(CostModel):
     def log2_access(self, log2_memory_bits):
         return log2_memory_bits
 
@@ -38,7 +38,7 @@ def test_an_own_attack_is_optimised_and_enters_the_verdict():
 
 
 @pytest.mark.parametrize(
-    ("model", "stored"), [(CostModel(log2_memory_limit_bits=20), 5), (DearMemory(), 0)]
+    ("model", "stored"), [(CostModel(log2_memory_limit_bits=20), 5), (CostlyMemory(), 0)]
 )
 def test_an_own_attack_follows_the_model(model, stored):
     report = mayolab.estimate(TOY, extra_attacks=[MINE], model=model)
@@ -47,8 +47,8 @@ def test_an_own_attack_follows_the_model(model, stored):
 
 def test_an_own_model_is_named_and_shares_no_cached_price():
     default = mayolab.estimate(TOY)["reconciliation"]
-    report = mayolab.estimate(TOY, model=DearMemory())
-    assert "Cost model DearMemory" in repr(report)
+    report = mayolab.estimate(TOY, model=CostlyMemory())
+    assert "Cost model CostlyMemory" in repr(report)
     assert report["reconciliation"].settings["guesses"] > default.settings["guesses"]
     assert mayolab.estimate(TOY)["reconciliation"] == default
 

@@ -6,7 +6,6 @@ import pytest
 
 from mayolab.estimators import CostModel, Optimiser, estimate_attack
 from mayolab.estimators.cost_models import SPECIFICATION
-from mayolab.estimators.geometric import AUTHORS_GAP
 from mayolab.estimators.intersection import OilProblem, oil_problems
 from mayolab.estimators.optimiser import prices_for
 from mayolab.estimators.polynomial_xl import solver_strategies
@@ -87,7 +86,7 @@ def test_schur_macaulay_after_the_intersection_map():
 @pytest.mark.parametrize(("name", "printed"), [("MAYO1", 128), ("MAYO3", 207), ("MAYO2-r3", 140)])
 def test_geometric_is_a_little_above_its_authors_figures(name, printed):
     """He prices operations and small systems in another way, so these are not reproduced."""
-    assert 0 < gates("geometric", name) - printed < AUTHORS_GAP
+    assert 0 < gates("geometric", name) - printed < 4.5
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The pruned walk equals the front of every set in a small space, each put to every attack."""
+"""The pruned search equals the front of every set in a small space, each put to every attack."""
 
 from dataclasses import replace
 from functools import cache
@@ -26,7 +26,7 @@ MODELS = {
         "solver=polynomial-xl,omega=2,gates_per_operation=4",
     )
 }
-# The walk tries only the least o.
+# The search tries only the least o.
 MORE_OIL = 2
 
 
@@ -57,7 +57,7 @@ def falls(params, log2_gates, model, evidence):
     return any(attack.costs_less(params, log2_gates, model) for attack in counted)
 
 
-def is_sound(params, query):
+def is_secure(params, query):
     if query.signable:
         try:
             params.require_signable()
@@ -80,7 +80,7 @@ def brute_force(query, admit=lambda params: True):
     front = []
     for params in sorted(space(query), key=sizes):
         undominated = not front or sizes(params)[1] < front[-1][1]
-        if undominated and admit(params) and is_sound(params, query):
+        if undominated and admit(params) and is_secure(params, query):
             front.append(sizes(params))
     return front
 
@@ -90,7 +90,7 @@ def searched(query, **options):
     for choice in choices:
         assert choice.evaluation.cheapest(query.evidence).log2_gates >= query.bits + query.margin
     sets = [choice.params for choice in choices]
-    assert all(params.n <= most_n(query) and is_sound(params, query) for params in sets)
+    assert all(params.n <= most_n(query) and is_secure(params, query) for params in sets)
     return sets
 
 
@@ -175,6 +175,6 @@ def test_at_level_ones_143_bits():
     )
 )
 def test_under_any_mix_of_options(query):
-    # The limit keeps the walk within the n that the brute force covers.
+    # The limit keeps the search within the n that the brute force covers.
     bounded = replace(query, max_signature=24 + most_n(query) * (query.q - 1).bit_length() // 4)
     assert list(map(sizes, searched(bounded))) == brute_force(bounded)
