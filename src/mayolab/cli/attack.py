@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -31,12 +32,10 @@ def command(
     signatures: tuple[Path, Path] | None,
     output: Path | None,
     save_key: Path | None,
-    seed: int,
-    solver: str,
-    settings: dict[str, int],
     max_seconds: float,
     max_memory: int,
     output_format: str,
+    **options: Any,
 ) -> None:
     """Break a small key, forge a signature, and compare the work with the estimate.
 
@@ -61,13 +60,11 @@ def command(
     outcome = run_attack(
         name,
         target,
-        seed=seed,
         public_key=None if public_key is None else read_public_key(public_key, target),
         message=DEFAULT_MESSAGE if message is None else read_bytes(message, MAX_BYTES),
         signatures=[read_signature(path, target) for path in signatures or ()],
-        solver=solver,
-        settings=settings,
         budget=Budget(max_seconds, max_memory * 2**20),
+        **options,
     )
     show(outcome_result(outcome), output_format)
     if save_key is not None:

@@ -2,13 +2,15 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 from mayolab._progress import on_terminal
+from mayolab._signer import OPERATIONS
 from mayolab.c_bridge.header import ARITHMETICS
 from mayolab.c_bridge.targets import MICROCONTROLLER_TARGETS, TARGETS
-from mayolab.cli.common import BACKEND, Choice, format_option, plot_option, show
+from mayolab.cli.common import BACKEND, Choice, format_option, operation_option, plot_option, show
 
 _HOSTED = [name for name in TARGETS if name not in MICROCONTROLLER_TARGETS]
 
@@ -39,14 +41,7 @@ _HOSTED = [name for name in TARGETS if name not in MICROCONTROLLER_TARGETS]
     default=["nibble"],
     help="The matrix kernel; bitsliced needs a round-1 set. Repeatable.  [default: nibble]",
 )
-@click.option(
-    "--operation",
-    "operations",
-    metavar="NAME",
-    multiple=True,
-    help="Time only keygen, sign, verify, expand_secret_key, sign_expanded, expand_public_key or "
-    "verify_expanded. Repeatable.",
-)
+@operation_option(OPERATIONS, f"Time only {', '.join(OPERATIONS[:-1])} or {OPERATIONS[-1]}.")
 @click.option("--by-kernel", is_flag=True, help="Also show each kernel's share of the time.")
 @click.option(
     "--seconds",
@@ -57,33 +52,13 @@ _HOSTED = [name for name in TARGETS if name not in MICROCONTROLLER_TARGETS]
 )
 @plot_option
 @format_option
-def command(
-    sets: tuple[str, ...],
-    backends: tuple[str, ...],
-    against: tuple[Path, ...],
-    arithmetics: tuple[str, ...],
-    operations: tuple[str, ...],
-    by_kernel: bool,
-    seconds: float,
-    plot: Path | None,
-    output_format: str,
-) -> None:
+def command(plot: Path | None, output_format: str, **options: Any) -> None:
     """Time the C code, alone or against other people's builds."""
-    from mayolab._signer import OPERATIONS
     from mayolab.c_bridge.timing.benchmark import run_benchmark
     from mayolab.report.bench import bench_figure, bench_table
     from mayolab.report.figures import save_figure
 
-    result = run_benchmark(
-        sets,
-        backends,
-        against=against,
-        arithmetics=arithmetics,
-        operations=[name.lower().replace("-", "_") for name in operations] or OPERATIONS,
-        by_kernel=by_kernel,
-        seconds=seconds,
-        progress=partial(on_terminal, what="rounds"),
-    )
+    result = run_benchmark(**options, progress=partial(on_terminal, what="rounds"))
     show(bench_table(result), output_format)
     if plot is not None:
         save_figure(bench_figure(result), plot)

@@ -1,6 +1,6 @@
 """Options and output that the commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,18 @@ def _check_plot(_context: click.Context, _option: click.Parameter, path: Path | 
 def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """One decorator for several options, which the help lists in this order."""
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def operation_option(default: Sequence[str], help_text: str) -> Callable[[Any], Any]:
+    """The repeatable `--operation`, whose names may have capitals and hyphens."""
+    return click.option(
+        "--operation",
+        "operations",
+        metavar="NAME",
+        multiple=True,
+        callback=lambda _c, _p, names: [n.lower().replace("-", "_") for n in names] or default,
+        help=f"{help_text} Repeatable.",
+    )
 
 
 FILE = click.Path(path_type=Path, dir_okay=False)

@@ -1,6 +1,7 @@
 """`mayolab experiment`: many seeded trials, measured against predicted."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -27,18 +28,13 @@ from mayolab.cli.parallel_options import jobs_option, scheduler_option
 def command(
     name: str,
     sizes: tuple[str, ...],
-    trials: int,
     output: Path | None,
     quantities: tuple[str, ...],
-    seed: int,
-    solver: str,
-    settings: dict[str, int],
     max_seconds: float,
     max_memory: int,
-    jobs: int | None,
-    scheduler: str | None,
     plot: Path | None,
     output_format: str,
+    **options: Any,
 ) -> None:
     """Hold the estimates against many seeded trials. Run it again to resume.
 
@@ -53,21 +49,12 @@ def command(
     from mayolab.report.figures import save_figure
 
     chosen = [quantity_named(quantity) for quantity in quantities]
-    output = output or Path(f"{experiment_named(name).name}-seed{seed}.jsonl")
+    output = output or Path(f"{experiment_named(name).name}-seed{options['seed']}.jsonl")
     if plot is not None and plot.resolve() == output.resolve():
         raise InputError(f"the plot would overwrite the results in {output}")
+    budget = Budget(max_seconds, max_memory * 2**20)
     results = run_experiment(
-        name,
-        sizes,
-        trials=trials,
-        seed=seed,
-        output=output,
-        jobs=jobs,
-        scheduler=scheduler,
-        solver=solver,
-        settings=settings,
-        budget=Budget(max_seconds, max_memory * 2**20),
-        progress=on_terminal,
+        name, sizes, output=output, budget=budget, progress=on_terminal, **options
     )
     show(experiment_table(results.experiment, results.summary(chosen)), output_format)
     say(f"{len(results.trials)} trials are in {output}; {results.resumed} were there already")

@@ -49,7 +49,7 @@ def _log2_limit(_context: click.Context, option: click.Parameter, text: str | No
     raise InputError(f"{option.opts[0]} takes a power such as 2^64, not {shorten(text)}")
 
 
-_OPTIONS = (
+_options = stacked(
     click.option("--cost-model", metavar="NAME", help="A model's name, as printed with a result."),
     click.option(
         "--gates-per-operation",
@@ -120,7 +120,7 @@ def model_options(function: Callable[..., None]) -> Callable[..., None]:
             _check_alone(key, chosen[key])
         function(model=cost_model(name, **chosen), **arguments)
 
-    decorated: Callable[..., None] = stacked(*_OPTIONS)(with_model)
+    decorated: Callable[..., None] = _options(with_model)
     return decorated
 
 

@@ -1,21 +1,38 @@
 """`mayolab search`."""
 
+import re
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import click
 
-from mayolab._errors import InputError
+from mayolab._errors import InputError, shorten
 from mayolab._progress import on_terminal
 from mayolab.cli.common import Choice, exit_unless, format_option, plot_option, say, show
-from mayolab.cli.cost_options import DEFAULT_RAM_TARGET, cost_options
 from mayolab.cli.model_options import Amount, model_options, polynomial_option
 from mayolab.cli.parallel_options import scheduler_option
 from mayolab.estimators.attack import EVIDENCE
 from mayolab.params.catalogue import SCHEMES
 from mayolab.params.sets import LEVEL_LOG2_GATES
-from mayolab.performance.front_costs import RamLimit, front_costs, require_tools
+from mayolab.performance.front_costs import COSTS, RAM_TARGETS, RamLimit, front_costs, require_tools
 from mayolab.search.query import RULES
+
+_DEFAULT_RAM_TARGET = "m4-small"
+_UNITS = {"": 1, "b": 1, "kb": 1000, "kib": 2**10, "mb": 1000**2, "mib": 2**20}
+
+
+def _byte_count(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) *([a-z]*)", text.strip().lower())
+    size = Fraction(match[1]) * _UNITS.get(match[2], 0) if match else 0
+    # 65.536 without a unit is more likely 65536 with a separator than a fraction of a byte.
+    if size < 1 or (match and "." in match[1] and _UNITS[match[2]] == 1):
+        raise InputError(
+            f"--max-ram must be a positive size such as 65536, 64KiB or 64kB, not {shorten(text)}"
+        )
+    return int(size)
 
 
 @click.command("search")
@@ -47,7 +64,24 @@ from mayolab.search.query import RULES
 @click.option("--max-m", type=int, metavar="M", help="[default: twice what the level needs]")
 @click.option("--any-n", is_flag=True, help="Allow n < m + o, which MAYO gave up in round 2.")
 @click.option("--signable", is_flag=True, help="Only sets that have a byte encoding.")
-@cost_options
+@click.option(
+    "--cost",
+    "costs",
+    type=Choice("cost", COSTS),
+    multiple=True,
+    help="Add what each set costs on this target. Repeatable.",
+)
+@click.option(
+    "--max-ram",
+    callback=_byte_count,
+    metavar="SIZE",
+    help="Only sets that run in this much RAM, keys apart, such as 64KiB.",
+)
+@click.option(
+    "--ram-target",
+    type=Choice("RAM target", RAM_TARGETS),
+    help=f"The target that --max-ram is for.  [default: {_DEFAULT_RAM_TARGET}]",
+)
 @polynomial_option
 @plot_option
 @format_option
@@ -81,7 +115,7 @@ def command(
         levels = tuple(LEVEL_LOG2_GATES)
     if ram_target and max_ram is None:
         raise InputError("--ram-target needs --max-ram")
-    limit = RamLimit(ram_target or DEFAULT_RAM_TARGET, max_ram) if max_ram else None
+    limit = RamLimit(ram_target or _DEFAULT_RAM_TARGET, max_ram) if max_ram else None
     if limit:
         options["signable"] |= limit.needs_signable
         costs = (*costs, limit.name)

@@ -87,19 +87,14 @@ def _arm_rows(
     profile = profile_arm(params, target, operations, aes_instructions=aes_instructions)
     design = "aes-instructions" if aes_instructions else "no-aes-instructions"
     for run in profile.operations:
-        yield BLANK_ROW | {
+        row = {key: getattr(run, key, None) for key in BLANK_ROW}
+        yield row | {
             "set": params.name,
             "target": target,
             "design": design if TARGETS[target].emulated_core.aes_flags else None,
-            "operation": run.operation,
-            "instructions": run.instructions,
-            "cycles": run.cycles,
-            "ram_bytes": run.ram_bytes,
             "instructions_basis": "emulated",
             "cycles_basis": None if run.cycles is None else "modelled",
             "ram_basis": "emulated",
-            "stack_bytes": run.stack_bytes,
-            "workspace_bytes": run.workspace_bytes,
             "code_bytes": profile.code_bytes,
             "smallest_board": run.boards[0] if run.boards else None,
             "boards": None if run.boards is None else list(run.boards),

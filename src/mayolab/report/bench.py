@@ -56,15 +56,6 @@ def bench_table(result: Benchmark) -> Table:
     return Table(columns, rows, f"Ticks per call on {result.cpu}", list(_notes(result)))
 
 
-def speedup_summary(result: Benchmark) -> Iterator[tuple[str, float, Measurement, int]]:
-    """For each build of ours: its name, the geometric mean, the worst row and the row count."""
-    compared = sorted((m for m in result.measurements if m.speedup), key=_build_name)
-    for name, group in groupby(compared, _build_name):
-        ratios = [(m.speedup or 0, m) for m in group]
-        worst = min(ratios, key=lambda pair: pair[0])[1]
-        yield name, geometric_mean(ratio for ratio, _ in ratios), worst, len(ratios)
-
-
 def _build_name(measurement: Measurement) -> str:
     arithmetic = "" if measurement.arithmetic == ARITHMETICS[0] else f" {measurement.arithmetic}"
     return measurement.backend + arithmetic
@@ -116,7 +107,11 @@ def _row(result: Benchmark, measurement: Measurement, compared: bool) -> dict[st
 
 
 def _notes(result: Benchmark) -> Iterator[str]:
-    for name, mean, worst, count in speedup_summary(result):
+    with_peers = sorted((m for m in result.measurements if m.speedup), key=_build_name)
+    for name, group in groupby(with_peers, _build_name):
+        speedups = [(m.speedup or 0, m) for m in group]
+        mean, count = geometric_mean(ratio for ratio, _ in speedups), len(speedups)
+        _, worst = min(speedups, key=lambda pair: pair[0])
         yield (
             f"Speed-up of {name} over the fastest peer, in {count} "
             f"operation{'s' * (count > 1)}: geometric mean {mean:.2f}, minimum "

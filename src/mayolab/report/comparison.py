@@ -1,42 +1,40 @@
 """A regenerated table: every computed cell beside the published one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from mayolab.report.latex import escape_latex
 from mayolab.report.result import Column, LatexTable, Result, Table, flat_table
 
 _UNEXPLAINED = "UNEXPLAINED: the computed and the published value differ for no known reason."
-_CELL_KEYS = ("set", "quantity", "unit", "computed", "published", "agrees", "explanation")
 
 # LaTeX's column types, and groups of rows of cells.
 Layout = tuple[str, list[list[list[str]]]]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Cell:
     """One quantity of one set. `explanation` is given only if it predicts the published value."""
 
     set: str
     quantity: str
+    unit: str
     computed: float | str
-    published: float | str | None
-    agrees: bool | None
-    shown: str
-    unit: str = ""
+    published: float | str
+    agrees: bool
     explanation: str | None = None
 
     @property
-    def differs(self) -> bool:
-        return self.agrees is False
+    def shown(self) -> str:
+        return f"{self.computed:.2f}" if isinstance(self.computed, float) else str(self.computed)
 
     def __str__(self) -> str:
         line = f"{self.set}, {self.quantity}: computed {self.shown}, published {self.published}"
         return f"{line}. {self.explanation}" if self.explanation else line
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class RegeneratedTable(Result):
     """`headings` names each quantity, and `latex_layout` arranges the cells as the source does."""
 
@@ -47,8 +45,12 @@ class RegeneratedTable(Result):
     latex_layout: Callable[["RegeneratedTable"], Layout]
 
     @property
+    def explained(self) -> list[Cell]:
+        return [cell for cell in self.cells if not cell.agrees and cell.explanation]
+
+    @property
     def unexplained(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell.differs and not cell.explanation]
+        return [cell for cell in self.cells if not cell.agrees and not cell.explanation]
 
     def by_set(self) -> dict[str, dict[str, Cell]]:
         rows: dict[str, dict[str, Cell]] = {}
@@ -56,38 +58,31 @@ class RegeneratedTable(Result):
             rows.setdefault(cell.set, {})[cell.quantity] = cell
         return rows
 
-    def mark(self, cell: Cell) -> str:
-        """The letter of a differing cell's footnote."""
-        return self._footnotes()[cell.explanation or _UNEXPLAINED] if cell.differs else ""
-
     def latex_mark(self, cell: Cell) -> str:
         """For a differing cell, the published value and the footnote's letter."""
-        if not cell.differs:
-            return ""
-        return rf" {{\scriptsize[{escape_latex(str(cell.published))}]$^{self.mark(cell)}$}}"
+        published = escape_latex(str(cell.published))
+        return "" if cell.agrees else rf" {{\scriptsize[{published}]$^{self._letter(cell)}$}}"
+
+    def _letter(self, cell: Cell) -> str:
+        return self._footnotes()[cell.explanation or _UNEXPLAINED]
 
     def _footnotes(self) -> dict[str, str]:
-        reasons = dict.fromkeys(c.explanation or _UNEXPLAINED for c in self.cells if c.differs)
+        reasons = dict.fromkeys(c.explanation or _UNEXPLAINED for c in self.cells if not c.agrees)
         return {reason: chr(ord("a") + index) for index, reason in enumerate(reasons)}
 
-    def summary(self) -> str:
-        compared = [cell for cell in self.cells if cell.agrees is not None]
-        differing = sum(cell.differs for cell in compared)
-        if not differing:
-            return f"All {len(compared)} published values are reproduced."
-        unexplained = len(self.unexplained)
-        return (
-            f"Of {len(compared)} published values, {len(compared) - differing} are reproduced, "
-            f"{differing - unexplained} explained and {unexplained} unexplained."
-        )
-
     def _all_notes(self) -> list[str]:
+        count, explained, unexplained = map(len, (self.cells, self.explained, self.unexplained))
+        summary = f"All {count} published values are reproduced."
+        if explained or unexplained:
+            summary = (
+                f"Of {count} published values, {count - explained - unexplained} are reproduced, "
+                f"{explained} explained and {unexplained} unexplained."
+            )
         footnotes = [f"({letter}) {reason}" for reason, letter in self._footnotes().items()]
-        return [self.summary(), *footnotes, *self.notes]
+        return [summary, *footnotes, *self.notes]
 
     def flat(self) -> Table:
-        rows = [{key: getattr(cell, key) for key in _CELL_KEYS} for cell in self.cells]
-        return flat_table(rows, self._all_notes())
+        return flat_table([asdict(cell) for cell in self.cells], self._all_notes())
 
     def blocks(self) -> list[Table]:
         """For each set, the published row under the computed one."""
@@ -101,10 +96,8 @@ class RegeneratedTable(Result):
         columns = [Column(*pair) for pair in headings.items()]
         return [Table(columns, rows, self.title, self._all_notes())]
 
-    def _published(self, cell: Cell) -> str | None:
-        if cell.published is None:
-            return None
-        return f"{cell.published} ({self.mark(cell)})" if cell.differs else str(cell.published)
+    def _published(self, cell: Cell) -> str:
+        return str(cell.published) + ("" if cell.agrees else f" ({self._letter(cell)})")
 
     def latex_blocks(self) -> list[LatexTable]:
         notes = self._all_notes()

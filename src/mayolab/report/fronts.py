@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mayolab._errors import InputError
 from mayolab.estimators.evaluation import log2_gates_of
-from mayolab.params import ParameterSet
 from mayolab.params.catalogue import base_sets
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.performance.front_costs import FrontCosts, RamLimit
@@ -72,56 +71,40 @@ def _title(fronts: Sequence[Front]) -> str:
 
 def _notes(fronts: Sequence[Front]) -> list[str]:
     query = fronts[0].query
-    evaluations = [choice.evaluation for front in fronts for choice in front.choices]
+    found = [(front.query, choice.evaluation) for front in fronts for choice in front.choices]
+    evaluations = [evaluation for _, evaluation in found]
     notes = ["Sizes are in bytes; the restart probability and the costs are log2."]
     if query.rules == "mayo-r2":
         notes.append(
             "This rule predates the wedge and geometric attacks, which put many of these sets "
             "under their level: see `mayolab table mayo-r2-tradeoffs-today`."
         )
-    elif under := sum(
-        log2_gates_of(choice.evaluation.cheapest()) < front.query.goal
-        for front in fronts
-        for choice in front.choices
-    ):
+    elif under := sum(log2_gates_of(each.cheapest()) < asked.goal for asked, each in found):
         notes.append(f"{under} of these sets fall short against attacks that were not counted.")
     if query.margin and any(
-        log2_gates_of(estimate) < front.query.target
-        for front in fronts
-        for choice in front.choices
-        for estimate in choice.evaluation.estimates
-        if estimate.kind == "symmetric"
+        estimate.kind == "symmetric" and log2_gates_of(estimate) < asked.target
+        for asked, each in found
+        for estimate in each.estimates
     ):
         notes.append("Hash collisions or seed guessing meet the level, but cannot meet the margin.")
-    close = Counter(
-        attack
-        for front in fronts
-        for choice in front.choices
-        for attack, _ in close_calls(choice.evaluation, front.query.goal)
-    )
+    close = Counter(attack for asked, each in found for attack, _ in close_calls(each, asked.goal))
     notes += [
         f"{count} of these sets clear the goal against {attack.name} by less than "
         f"{attack.authors_gap} bits. Its author counts up to that much less than the default "
         "model; --margin can allow for it."
         for attack, count in close.items()
     ]
-    if reason := _why_some_cannot_sign([evaluation.params for evaluation in evaluations]):
-        notes.append(f"Some of these sets cannot sign (--signable leaves them out): {reason}.")
+    try:
+        for evaluation in evaluations:
+            evaluation.params.require_signable()
+    except InputError as error:
+        notes.append(f"Some of these sets cannot sign (--signable leaves them out): {error}.")
     if query.revision.linear_term:
         notes.append(
             f"Round {query.revision.label} has no formula for claw finding, so that does not "
             "bound these sets."
         )
     return notes + caveats(evaluations)
-
-
-def _why_some_cannot_sign(sets: Sequence[ParameterSet]) -> str | None:
-    try:
-        for params in sets:
-            params.require_signable()
-    except InputError as error:
-        return str(error)
-    return None
 
 
 def front_figure(fronts: Sequence[Front]) -> "Figure":
@@ -149,21 +132,10 @@ def front_figure(fronts: Sequence[Front]) -> "Figure":
         level = min(LEVEL_LOG2_GATES, key=lambda each: abs(LEVEL_LOG2_GATES[each] - query.goal))
         official |= _official_points(query.scheme, level)
         lattice |= _LATTICE_SCHEMES[level]
-    for points, marker, colour, legend in (
-        (official, "*", "tab:red", "official sets, at their claimed level"),
-        (lattice, "s", "dimgray", "ML-DSA and Falcon"),
-    ):
-        keys, signatures = zip(*points.values(), strict=True)
-        axes.scatter(
-            keys,
-            signatures,
-            marker=marker,
-            color=colour,
-            zorder=3,
-            s=110 if marker == "*" else 35,
-            label=legend,
-        )
-        _label_apart(axes, points, colour)
+    _mark(
+        axes, official, "tab:red", marker="*", s=110, label="official sets, at their claimed level"
+    )
+    _mark(axes, lattice, "dimgray", marker="s", s=35, label="ML-DSA and Falcon")
     _finish(axes)
     axes.set_title(f"{_title(fronts)}\ncost model: {fronts[0].query.model.name}", size=10)
     return figure
@@ -179,18 +151,20 @@ def _official_points(scheme: str, level: int) -> dict[str, tuple[int, int]]:
     return {name: point for point, name in names.items()}
 
 
-def _label_apart(axes: "Axes", points: Mapping[str, tuple[int, int]], colour: str) -> None:
-    """Label points at their lower left, or at their upper left if a neighbour is just below."""
+def _mark(axes: "Axes", points: Mapping[str, tuple[int, int]], colour: str, **style: Any) -> None:
+    """Draw points, labelled at their lower left, or upper left if a neighbour is just below."""
+    axes.scatter(
+        [x for x, _ in points.values()],
+        [y for _, y in points.values()],
+        color=colour,
+        zorder=3,
+        **style,
+    )
     for name, (x, y) in points.items():
         crowded = any(0.8 < x / u < 1.25 and 1 < y / v < 1.11 for u, v in points.values())
+        offset = (-7, 5 if crowded else -9)
         axes.annotate(
-            name,
-            (x, y),
-            xytext=(-7, 5 if crowded else -9),
-            textcoords="offset points",
-            ha="right",
-            size=8,
-            color=colour,
+            name, (x, y), offset, textcoords="offset points", ha="right", size=8, color=colour
         )
 
 

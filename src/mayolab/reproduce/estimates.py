@@ -41,9 +41,7 @@ def _table(name: str) -> Findings:
     if not isinstance(result, RegeneratedTable):
         return Findings(result)
     checks = Checks(
-        compared=sum(cell.agrees is not None for cell in result.cells),
-        explained=[str(cell) for cell in result.cells if cell.differs and cell.explanation],
-        unexplained=[str(cell) for cell in result.unexplained],
+        len(result.cells), [*map(str, result.explained)], [*map(str, result.unexplained)]
     )
     return Findings(result, checks=checks)
 

@@ -6,6 +6,7 @@ import os
 import platform
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,7 @@ from mayolab._errors import InputError, MissingDependencyError
 from mayolab._files import read_bytes
 from mayolab.c_bridge.build import find_compiler
 from mayolab.reproduce.parts import TIMINGS
-from mayolab.reproduce.sections import Section
-from mayolab.reproduce.step import SEED
+from mayolab.reproduce.step import SEED, Section
 
 MANIFEST, REPORT = "manifest.json", "report.html"
 _FORMAT, _VERSION = "mayolab-reproduction", 1
@@ -53,15 +53,7 @@ def new_manifest(
         "only": list(only),
         "passed": not any(section.checks.unexplained for section in sections),
         "skipped": [{"step": name, "reason": reason} for name, reason in skipped.items()],
-        "steps": [
-            {
-                "step": section.step.name,
-                "compared": section.checks.compared,
-                "explained": list(section.checks.explained),
-                "unexplained": list(section.checks.unexplained),
-            }
-            for section in sections
-        ],
+        "steps": [{"step": section.step.name} | asdict(section.checks) for section in sections],
         "versions": _versions(),
         "seeds": {"attacks": SEED, "experiments": SEED, "kat": bytes(range(48)).hex()},
         "source_sha256": _source_hash(),

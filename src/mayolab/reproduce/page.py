@@ -11,7 +11,7 @@ from typing import Any
 from mayolab.report.formats import grid
 from mayolab.report.result import Column, Table
 from mayolab.reproduce.parts import PARTS
-from mayolab.reproduce.sections import Section
+from mayolab.reproduce.step import Section
 from mayolab.reproduce.summary import summary_table
 
 _LINES_SHOWN = 8

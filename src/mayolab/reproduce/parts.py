@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import import_module
+from pkgutil import resolve_name
 
 from mayolab._errors import unknown
 from mayolab.reproduce.step import Step
@@ -17,6 +17,10 @@ class Part:
 
     heading: str
     steps: str
+
+    def plan(self, quick: bool) -> Iterable[Step]:
+        plan_steps = resolve_name(f"mayolab.reproduce.{self.steps}")
+        return list(plan_steps(quick))
 
 
 PARTS = {
@@ -39,14 +43,9 @@ def plan(names: Iterable[str], quick: bool) -> list[Step]:
     for part in parts:
         if part not in PARTS:
             raise unknown("part", part, PARTS)
-    steps = [step for part in PARTS if part in parts for step in _steps(PARTS[part], quick)]
+    steps = [step for part in PARTS if part in parts for step in PARTS[part].plan(quick)]
     known = [step.name for step in steps]
     for name in chosen:
         if name not in (*PARTS, *known):
             raise unknown("step of the quick mode" if quick else "step", name, known)
     return [step for step in steps if step.part in chosen or step.name in chosen]
-
-
-def _steps(part: Part, quick: bool) -> list[Step]:
-    module, function = part.steps.split(".")
-    return list(getattr(import_module(f"mayolab.reproduce.{module}"), function)(quick))

@@ -15,8 +15,7 @@ from mayolab.reproduce.folder import inspect_folder, publish
 from mayolab.reproduce.manifest import MANIFEST, REPORT, new_manifest, sha256
 from mayolab.reproduce.page import report_page
 from mayolab.reproduce.parts import TIMINGS, plan
-from mayolab.reproduce.sections import Section, run_step
-from mayolab.reproduce.step import Step
+from mayolab.reproduce.step import Section, Step, run_step
 from mayolab.reproduce.summary import summary_table
 
 

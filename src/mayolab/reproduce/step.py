@@ -1,19 +1,22 @@
-"""One piece of the reproduction: what it needs, and what it gives."""
+"""One piece of the reproduction: what it needs, what it finds, and the files that it gives."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mayolab._errors import MissingDependencyError, require_extra
-from mayolab.report.result import Result
+from mayolab.report.figures import save_figure
+from mayolab.report.result import Result, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SEED = 0
-TABLE_FORMATS = {".csv": "csv", ".tex": "latex"}
-FIGURE_SUFFIXES = (".png", ".pdf")
+_TABLE_FORMATS = {".csv": "csv", ".tex": "latex"}
+_FIGURE_SUFFIXES = (".png", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,8 @@ class Checks:
     """How many values were compared with a published or predicted one, and each difference."""
 
     compared: int = 0
-    explained: Sequence[str] = ()
-    unexplained: Sequence[str] = ()
+    explained: list[str] = field(default_factory=list)
+    unexplained: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Findings:
 
     result: Result | None = None
     figure: "Figure | None" = None
-    checks: Checks = Checks()
+    checks: Checks = field(default_factory=Checks)
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Step:
 
     @property
     def possible_files(self) -> list[str]:
-        return [self.name + suffix for suffix in (*TABLE_FORMATS, *FIGURE_SUFFIXES)]
+        return [self.name + suffix for suffix in (*_TABLE_FORMATS, *_FIGURE_SUFFIXES)]
 
     def reason_to_skip(self) -> str | None:
         try:
@@ -61,6 +64,37 @@ class Step:
         except MissingDependencyError as error:
             return str(error)
         return None
+
+
+@dataclass(frozen=True)
+class Section:
+    """A finished step. `files` holds the content of each by its path in the output folder."""
+
+    step: Step
+    title: str
+    tables: list[Table]
+    checks: Checks
+    files: dict[str, bytes]
+
+
+def run_step(step: Step) -> Section:
+    from matplotlib import style
+
+    # A user's matplotlibrc must not change the files.
+    with style.context("default"), tempfile.TemporaryDirectory() as scratch:
+        findings = step.compute()
+        result, figure, files = findings.result, findings.figure, {}
+        if result is not None:
+            for suffix, form in _TABLE_FORMATS.items():
+                files[step.name + suffix] = result.render(form).encode()
+        if figure is not None:
+            for suffix in _FIGURE_SUFFIXES:
+                path = Path(scratch, f"figure{suffix}")
+                save_figure(figure, path)
+                files[step.name + suffix] = path.read_bytes()
+    tables = [block for block in result.blocks() if isinstance(block, Table)] if result else []
+    title = figure.axes[0].get_title().partition("\n")[0] if figure else step.name
+    return Section(step, tables[0].title if tables else title, tables, findings.checks, files)
 
 
 _NEEDS: dict[str, Callable[[], object]] = {

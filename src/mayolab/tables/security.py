@@ -1,6 +1,6 @@
 """The specifications' security tables, regenerated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from math import floor
 
 from mayolab.estimators.cost_models import SPECIFICATION
@@ -20,7 +20,7 @@ def mayo_round_two() -> RegeneratedTable:
     return _regenerate(
         "mayo-r2-security",
         "Attack costs of MAYO, round 2, in log2 gates (Table 5.1 of the specification)",
-        ["The specification writes k for XL's number of guesses, g."],
+        "The specification writes k for XL's number of guesses, g.",
     )
 
 
@@ -28,10 +28,8 @@ def mayo_round_one() -> RegeneratedTable:
     return _regenerate(
         "mayo-r1-security",
         "Attack costs of MAYO, round 1, in log2 gates",
-        [
-            "The direct attack is round 1's, with Furue, Nakamura and Takagi's reduction; the "
-            "figures for Hashimoto's were published later. The specification writes k for g."
-        ],
+        "The direct attack is round 1's, with Furue, Nakamura and Takagi's reduction; the "
+        "figures for Hashimoto's were published later. The specification writes k for g.",
     )
 
 
@@ -39,15 +37,13 @@ def uov() -> RegeneratedTable:
     return _regenerate(
         "uov-security",
         "Attack costs of UOV, in log2 gates (Table 2 of Beullens et al.)",
-        [
-            "The paper writes k for both g, the guesses, and j, the vectors. Its text says that Ip "
-            "uses three vectors; as its table shows, that is Is. Its claw formula's 2r + r is "
-            "read as 2r^2 + r."
-        ],
+        "The paper writes k for both g, the guesses, and j, the vectors. Its text says that Ip "
+        "uses three vectors; as its table shows, that is Is. Its claw formula's 2r + r is "
+        "read as 2r^2 + r.",
     )
 
 
-def _regenerate(name: str, title: str, notes: list[str]) -> RegeneratedTable:
+def _regenerate(name: str, title: str, note: str) -> RegeneratedTable:
     cells: list[Cell] = []
     headings = {}
     for set_name, attacks in published_tables()[name].items():
@@ -58,13 +54,8 @@ def _regenerate(name: str, title: str, notes: list[str]) -> RegeneratedTable:
             if symbols := [_SYMBOLS[key] for key in paper_style.shown_settings(attack, params)]:
                 headings[f"{attack} settings"] = f"({', '.join(symbols)})"
     today = "These are the attacks known then; `mayolab table security-today` adds the later ones."
-    return RegeneratedTable(
-        title=title,
-        headings=headings,
-        cells=cells,
-        notes=[*notes, SPECIFICATION.describe(), today],
-        latex_layout=paper_tables.security_layout,
-    )
+    notes = [note, SPECIFICATION.describe(), today]
+    return RegeneratedTable(title, headings, cells, notes, paper_tables.security_layout)
 
 
 def _cells(params: ParameterSet, attack: str, printed: list[int]) -> Iterator[Cell]:
@@ -72,28 +63,13 @@ def _cells(params: ParameterSet, attack: str, printed: list[int]) -> Iterator[Ce
     cost = log2_gates_of(estimate)
     agrees = round(cost) == printed[0]
     rounded_down = not agrees and floor(cost) == printed[0]
-    yield Cell(
-        set=params.name,
-        quantity=attack,
-        unit="log2 gates",
-        computed=cost,
-        published=printed[0],
-        agrees=agrees,
-        shown=f"{cost:.2f}",
-        explanation=_ROUNDED_DOWN.get((params.name, attack)) if rounded_down else None,
-    )
+    explanation = _ROUNDED_DOWN.get((params.name, attack)) if rounded_down else None
+    yield Cell(params.name, attack, "log2 gates", cost, printed[0], agrees, explanation)
     if keys := paper_style.shown_settings(attack, params):
-        settings = _in_brackets([estimate.settings.get(key) for key in keys])
-        yield Cell(
-            set=params.name,
-            quantity=f"{attack} settings",
-            unit=_in_brackets(keys),
-            computed=settings,
-            published=_in_brackets(printed[1:]),
-            agrees=settings == _in_brackets(printed[1:]),
-            shown=settings,
-        )
+        ours, theirs = _in_brackets(map(estimate.settings.get, keys)), _in_brackets(printed[1:])
+        unit = _in_brackets(keys)
+        yield Cell(params.name, f"{attack} settings", unit, ours, theirs, ours == theirs)
 
 
-def _in_brackets(values: Sequence[object]) -> str:
+def _in_brackets(values: Iterable[object]) -> str:
     return f"({', '.join(map(str, values))})"

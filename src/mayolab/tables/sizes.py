@@ -113,14 +113,7 @@ def _tradeoff_cells(
     name = f"level {params.level}, k = {params.k}"
     shape = paper_style.dimensions(by_rule) if by_rule else "none"
     published_shape = paper_style.dimensions(params)
-    yield Cell(
-        set=name,
-        quantity="parameters",
-        computed=shape,
-        published=published_shape,
-        agrees=shape == published_shape,
-        shown=shape,
-    )
+    yield Cell(name, "parameters", "", shape, published_shape, shape == published_shape)
     public_key, signature, expanded_secret, expanded_public = printed
     yield _bytes(name, params, "public_key", public_key)
     is_short = params.has_spare_nibble and signature == params.sizes.signature - 1
@@ -133,16 +126,7 @@ def _bytes(
     name: str, params: ParameterSet, quantity: str, printed: int, explanation: str | None = None
 ) -> Cell:
     size = getattr(params.sizes, quantity)
-    return Cell(
-        set=name,
-        quantity=quantity,
-        unit="B",
-        computed=size,
-        published=printed,
-        agrees=size == printed,
-        shown=str(size),
-        explanation=explanation,
-    )
+    return Cell(name, quantity, "B", size, printed, size == printed, explanation)
 
 
 def _kilobytes(
@@ -154,13 +138,5 @@ def _kilobytes(
         quantity == "expanded_secret_key"
         and rounded((params.p1_bytes + params.p2_bytes) / _KB) == printed
     )
-    return Cell(
-        set=name,
-        quantity=quantity,
-        unit="KB",
-        computed=size,
-        published=printed,
-        agrees=agrees,
-        shown=f"{size:.2f}",
-        explanation=_WITHOUT_OIL if lacks_oil and not agrees else None,
-    )
+    explanation = _WITHOUT_OIL if lacks_oil and not agrees else None
+    return Cell(name, quantity, "KB", size, printed, agrees, explanation)
