@@ -58,7 +58,7 @@ def prepare(
             raise InputError(f"{refusal} past any time budget")
         refusal += " which here is"
     plan = attack.plan(params, settings, budget)
-    if excess := budget.exceeded_by(plan.cost):
+    if excess := budget.objection(plan.cost):
         raise InputError(f"{refusal} {excess}")
     return Prepared(attack, params, plan, estimate)
 

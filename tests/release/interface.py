@@ -185,7 +185,7 @@ def members(value):
     for name in dir(value):
         if not name.startswith("_") or name in ("__call__", "__getitem__"):
             member = getattr(value, name)
-            found[name] = arguments(member) if inspect.isroutine(member) else None
+            found[name] = arguments(member) if callable(member) else None
     return found
 
 

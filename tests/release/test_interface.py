@@ -27,6 +27,8 @@ def broken_calls(old, new):
     """How a call that suited the parameters `old` could go wrong under `new`."""
     if new is None:
         return ["it cannot be called"]
+    # A leading underscore only marks an argument as unused.
+    old, new = ([word.lstrip("_") for word in words] for words in (old, new))
 
     def positional(words):
         end = next((i for i, word in enumerate(words) if word[0] == "*"), len(words))

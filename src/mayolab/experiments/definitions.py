@@ -66,7 +66,7 @@ class _XlDegree(Experiment):
             raise InputError(f"{self.name} takes no settings and no other solver")
         variables, equations, q = self._shape(size)
         label = f"N={variables},M={equations},q={q}"
-        if excess := options.budget.exceeded_by(hybrid.cost(variables, equations, q, 0)):
+        if excess := options.budget.objection(hybrid.cost(variables, equations, q, 0)):
             raise InputError(f"{self.name} on {label} is refused: it needs {excess}")
         return [label]
 

@@ -66,7 +66,7 @@ class Budget:
         object.__setattr__(self, "seconds", float(self.seconds))
         object.__setattr__(self, "memory_bytes", int(self.memory_bytes))
 
-    def exceeded_by(self, cost: RunCost) -> str | None:
+    def objection(self, cost: RunCost) -> str | None:
         """Say which limit a modelled cost exceeds, or return None if it fits."""
         if cost.nanoseconds > self.seconds * 1e9:
             needed = _amount(cost.nanoseconds, 10**9)
