@@ -7,7 +7,8 @@ from mayolab._errors import InputError
 from mayolab._signer import Signer
 from mayolab.kat.drbg import SEED_BYTES
 from mayolab.kat.records import Record, SignerFor, answer
-from mayolab.params import ParameterSet, named_sets, parameter_set
+from mayolab.params import ParameterSet, named_sets
+from mayolab.params.parsing import set_from_text
 from mayolab.params.polynomial import reduction_tail
 from mayolab.params.revisions import DEFAULT_LABEL
 
@@ -93,7 +94,7 @@ def _likeliest_first(sets: list[ParameterSet]) -> list[ParameterSet]:
 
 def _unnamed_in(header: str) -> list[ParameterSet]:
     with suppress(InputError):
-        params = parameter_set(header)
+        params = set_from_text(header)
         if params.official_name is None and _is_signable(params):
             return [params]
     return []

@@ -1,11 +1,44 @@
-"""Complete a set with its f(z), on request: estimating never waits for it."""
+"""Complete a set with its f(z) and the rest, on request: estimating never waits for it."""
 
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from mayolab._errors import InputError
+from mayolab._progress import Progress
 from mayolab.params.mayo import MayoParameters
-from mayolab.params.parsing import SetLike, parameter_set
+from mayolab.params.parsing import SetLike, parameter_set, with_name
 from mayolab.params.sets import ParameterSet
+
+
+class Completion(NamedTuple):
+    """`minors_checked` is the size up to which the whipping's minors were checked."""
+
+    params: ParameterSet
+    minors_checked: int | None
+    cannot_sign: str | None
+
+
+def complete(params: SetLike, name: str | None, progress: Progress | None = None) -> Completion:
+    """Give a set a name, fix its f(z) and its whipping table, and check both."""
+    from mayolab.params.polynomial import check_mds, reduction_tail
+
+    found = parameter_set(params)
+    if name is None and not (found.own_name or found.official_name):
+        numbers = (getattr(found, key) for key in found.dimensions if key != "q" or found.q != 16)
+        name = "-".join([found.title, *map(str, numbers), f"r{found.revision.label}"])
+    fixed: dict[str, Any] = {}
+    if found.is_whipped and found.q == 16:
+        fixed["tail"] = reduction_tail(found)
+    if found.revision.tabulated_exponents:
+        fixed["whipping"] = found.whipping_exponents
+    found = replace(found, **fixed)
+    found = found if name is None else with_name(found, name)
+    checked = check_mds(found, progress) if fixed.keys() == {"tail", "whipping"} else None
+    try:
+        found.require_signable()
+    except InputError as reason:
+        return Completion(found, checked, str(reason))
+    return Completion(found, checked, None)
 
 
 def with_polynomial(params: SetLike) -> MayoParameters:

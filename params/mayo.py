@@ -1,7 +1,7 @@
 """The record of MAYO: its options, validity, problems, named sets and search space."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from math import comb
 from typing import Any, ClassVar, Self
@@ -10,12 +10,14 @@ from mayolab._errors import InputError, whole_number
 from mayolab.params.problems import Forgery, Problem, WhippingStructure
 from mayolab.params.revisions import REVISIONS, Revision, load_data
 from mayolab.params.sets import HASH_BYTES, MAX_HASH_BYTES, Family, ParameterSet
+from mayolab.params.whipping import FIRST_TRIALS, Exponents, checked_table, default_table, triangle
 
 
 @dataclass(frozen=True, kw_only=True)
 class MayoParameters(ParameterSet):
     """A MAYO set. `tail` holds the low coefficients of f(z), constant first, if they are fixed.
 
+    `whipping` holds round 3's table of exponents, unless that is the one that the rule gives.
     Salt and digest lengths left at 0 follow the level or, without one, the length of the target.
 
     >>> MayoParameters(n=85, m=76, o=9, k=9).sizes.signature
@@ -26,7 +28,7 @@ class MayoParameters(ParameterSet):
     title = "MAYO"
     revisions: ClassVar[Mapping[str, Revision]] = REVISIONS
     dimensions = ("n", "m", "o", "k", "q")
-    own_options = ("tail", "digest_bytes")
+    own_options = ("digest_bytes", "tail", "whipping")
     search_fields = (16,)
     is_whipped = True
     signature_first = True
@@ -35,6 +37,7 @@ class MayoParameters(ParameterSet):
     digest_bytes: int = 0
     nibble_sliced: bool = False  # Matters in round 1 alone, where it selects revision 1n.
     tail: tuple[int, ...] | None = None
+    whipping: Exponents | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         self._check_shape()
@@ -55,6 +58,13 @@ class MayoParameters(ParameterSet):
             self._set("tail", tuple(whole_number("a tail coefficient", c) for c in self.tail))
             if not 1 <= len(self.tail) <= m or not all(0 <= c < self.q for c in self.tail):
                 raise InputError(f"tail must be 1 to {m} coefficients from 0 to {self.q - 1}")
+        if self.whipping is not None:
+            if not self.revision.tabulated_exponents:
+                raise InputError(f"round {self.revision.label} has no choice of whipping table")
+            table = checked_table(k, self.whipping)
+            self._set(
+                "whipping", None if k in FIRST_TRIALS and table == default_table(k) else table
+            )
 
     def _is_described_by(self, revision: Revision) -> bool:
         encodings = {r.bitsliced for r in self.revisions.values() if r.round == self.round}
@@ -87,7 +97,7 @@ class MayoParameters(ParameterSet):
     @property
     def kat_title(self) -> str:
         stem = (self.official_name or "").partition("-")[0]
-        return stem.replace("MAYO", "MAYO_") or self.name
+        return stem.replace("MAYO", "MAYO_") or super().kat_title
 
     def require_signable(self) -> None:
         if self.q != 16:
@@ -95,7 +105,6 @@ class MayoParameters(ParameterSet):
         super().require_signable()
         if self.revision.bitsliced and self.m % 8:
             raise InputError(f"round 1's bitsliced encoding needs m divisible by 8, not {self.m}")
-        self.revision.whipping_exponents(self.k)
 
     def variants(self) -> list[Self]:
         return [self.with_revision(revision) for revision in self.revisions.values()]
@@ -136,7 +145,9 @@ class MayoParameters(ParameterSet):
         if self.level:
             options["level"] = self.level
         if self.tail:
-            options["tail"] = ".".join(map(str, self.tail))
+            options["tail"] = self.tail
+        if self.whipping:
+            options["whipping"] = triangle(self.whipping)
         for name, default in self._default_hash_bytes().items():
             if getattr(self, name) != default:
                 options[name] = getattr(self, name)

@@ -1,21 +1,23 @@
 """Read a parameter set from a name, from options or from a tuple."""
 
+import os
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
 
 from mayolab._errors import InputError, shorten, unknown, whole_number
 from mayolab.params.catalogue import SCHEMES, named_sets
+from mayolab.params.design_file import read_design
+from mayolab.params.names import named_set
 from mayolab.params.revisions import DEFAULT_LABEL, Revision
 from mayolab.params.sets import ParameterSet
 
-SetLike = ParameterSet | str | Sequence[int] | Mapping[str, Any]
+SetLike = ParameterSet | str | os.PathLike[str] | Sequence[int] | Mapping[str, Any]
 
 _SHARED_OPTIONS = ("n", "m", "q", "round", "level", "salt_bytes")
 _TUPLE_FIELDS = {2: "nm", 3: "nmq", 4: "nmok", 5: "nmokq"}
-_NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "five": 5}
 _MAX_TEXT_LENGTH = 10_000
 
 
@@ -28,7 +30,9 @@ OPTIONS = tuple(dict.fromkeys(key for record in SCHEMES.values() for key in opti
 
 
 def parameter_set(description: SetLike) -> ParameterSet:
-    """Return the set that a name, `key=value` options, a tuple or a mapping describes.
+    """Return the set that a name, `key=value` options, a tuple, a mapping or a file describes.
+
+    The file is one that `design` wrote. Text is taken as a path if it ends in .toml.
 
     >>> parameter_set("mayo_1").name
     'MAYO1-r2'
@@ -39,8 +43,12 @@ def parameter_set(description: SetLike) -> ParameterSet:
     """
     if isinstance(description, ParameterSet):
         return description
+    if isinstance(description, os.PathLike):
+        return _from_file(Path(description))
     if isinstance(description, str):
-        return _from_text(description.strip())
+        text = description.strip()
+        is_path = text.lower().endswith(".toml") and "\0" not in text
+        return _from_file(Path(text)) if is_path else set_from_text(text)
     if isinstance(description, Mapping):
         return _from_options(list(description.items()))
     if isinstance(description, tuple | list):
@@ -48,9 +56,13 @@ def parameter_set(description: SetLike) -> ParameterSet:
     raise InputError(f"{shorten(description)} is not a parameter set, a name or numbers")
 
 
-def _from_text(text: str) -> ParameterSet:
+def set_from_text(text: str) -> ParameterSet:
+    """For text from within a file, which must not lead us to open another."""
+    text = text.strip()
     if len(text) > _MAX_TEXT_LENGTH:
         raise InputError(f"a set's description is limited to {_MAX_TEXT_LENGTH:,} characters")
+    if renamed := re.fullmatch(r"(?i)([^=]*[^=\s,;])[\s,;]+name\s*=\s*([^=]*)", text):
+        return with_name(set_from_text(renamed[1]), renamed[2])
     items = re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text.strip("()[]")))
     if not items:
         raise InputError("the parameter set is empty; give a name such as MAYO1, or numbers")
@@ -65,10 +77,8 @@ def _from_text(text: str) -> ParameterSet:
 
 
 def _from_name(text: str) -> ParameterSet:
-    spellings = _spellings()
-    spelling = _normalise(text)
-    if spelling in spellings:
-        return spellings[spelling]
+    if found := named_set(text):
+        return found
     short_names = [name.removesuffix("-r2") for name in named_sets()]
     error = unknown("parameter set", text, [*short_names, *named_sets()])
     if "did you mean" in str(error):
@@ -76,22 +86,28 @@ def _from_name(text: str) -> ParameterSet:
     raise InputError(f"unknown parameter set {shorten(text)}; `mayolab sets` lists the names")
 
 
-def _normalise(name: str) -> str:
-    # A name copied from a paper has subscripts and dashes.
-    plain = unicodedata.normalize("NFKC", name).lower()
-    letters = re.sub(r"[\s_.+/\u2010-\u2015-]|classic", "", plain).replace("round", "r")
-    for word, digit in _NUMBER_WORDS.items():
-        letters = letters.replace(f"mayo{word}", f"mayo{digit}")
-    return re.sub("^ov", "uov", letters)
+def _from_file(path: Path) -> ParameterSet:
+    options = read_design(path)
+    try:
+        scheme = options.pop("scheme", None)
+        params = _from_options(list(options.items()))
+        if scheme != params.scheme:
+            raise InputError(f"the scheme is {shorten(scheme)}, but the set is {params.title}'s")
+        # A line that was lost must not give way to a default.
+        keys = {str(key).replace("-", "_") for key in options}
+        if missing := [key for key in params.full_options() if key not in keys]:
+            raise InputError(f"{listed(missing, 'and')} must be given")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return params
 
 
-@cache
-def _spellings() -> dict[str, ParameterSet]:
-    return {
-        _normalise(spelling): params
-        for name, params in named_sets().items()
-        for spelling in (name, name.removesuffix("-r2"))
-    }
+def with_name(params: ParameterSet, name: object) -> ParameterSet:
+    """The set under a user's name. Only an official set itself may take an official name."""
+    official = named_set(name) if isinstance(name, str) else None
+    if official is not None and official == replace(params, own_name=None):
+        return official
+    return replace(params, own_name=cast("str", name))
 
 
 def _from_tuple(numbers: Sequence[Any]) -> ParameterSet:
@@ -107,11 +123,12 @@ def _from_options(pairs: Sequence[tuple[Any, Any]]) -> ParameterSet:
     options: dict[str, Any] = {}
     for given, value in pairs:
         key = str(given).strip().lower().replace("-", "_")
-        if key not in OPTIONS:
-            raise unknown("option", str(given), OPTIONS)
+        if key not in (*OPTIONS, "name"):
+            raise unknown("option", str(given), (*OPTIONS, "name"))
         if key in options:
             raise InputError(f"{key} is given twice")
         options[key] = _convert(key, value)
+    name = options.pop("name", None)
     # Of the schemes that have the most of the given dimensions, the one with the fewest others.
     record = min(
         SCHEMES.values(),
@@ -125,7 +142,8 @@ def _from_options(pairs: Sequence[tuple[Any, Any]]) -> ParameterSet:
         if key not in options_of(record):
             raise InputError(f"{key} does not apply to {record.title}")
     revision = revision_named(record, options.pop("round", DEFAULT_LABEL))
-    return record(**options, **record.revision_arguments(revision))
+    params = record(**options, **record.revision_arguments(revision))
+    return params if name is None else with_name(params, name)
 
 
 def _required(record: type[ParameterSet]) -> list[str]:
@@ -149,11 +167,19 @@ def revision_named(record: type[ParameterSet], given: object) -> Revision:
 def _convert(key: str, value: Any) -> Any:
     if key == "keys":
         return re.sub(r"[_+ ]", "-", str(value).strip().lower())
-    if key == "round":
+    if key in ("round", "name"):
         return value
     if key == "tail":
         parts = value if isinstance(value, tuple | list) else str(value).split(".")
         return tuple(_integer("a tail coefficient", part) for part in parts)
+    if key == "whipping":
+        parts = value if isinstance(value, tuple | list) else str(value).split(".")
+        return tuple(
+            tuple(_integer("a whipping exponent", each) for each in part)
+            if isinstance(part, tuple | list)
+            else _integer("a whipping exponent", part)
+            for part in parts
+        )
     number = _integer(key, value)
     if key.endswith("_bytes") and number < 1:
         raise InputError(f"{key} must be at least 1, not {number}")

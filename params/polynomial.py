@@ -1,5 +1,7 @@
 """Find and check MAYO's f(z): irreducible of degree m over GF(16), and not dividing det Z.
 
+In round 3 it must divide no other minor of Z either.
+
 A polynomial is an int that holds the coefficient of z^i in bits 4i to 4i + 3. Nothing here needs
 SageMath, so the C back ends can sign with any set.
 """
@@ -12,14 +14,18 @@ from operator import xor
 
 from mayolab._errors import InputError
 from mayolab._fields import MODULI
+from mayolab._progress import Progress
 from mayolab.params.mayo import MayoParameters
-from mayolab.params.revisions import Exponents, Revision
+from mayolab.params.revisions import Revision
 from mayolab.params.sets import ParameterSet
+from mayolab.params.whipping import checkable_size, is_singular, vanishing_minor
 
 _SHORTEST_TAIL = 4
 _DRAWS_PER_LENGTH = 2048
 # Most candidates have a factor of at most this degree, and cost only a few gcds.
 _SMALL_FACTOR_DEGREE = 8
+# Up to this k all minors take a tenth of a second. Above it, only `check_mds` goes through them.
+_ALWAYS_CHECKED_K = 9
 _Z = 0x10
 
 
@@ -35,17 +41,28 @@ def reduction_tail(params: ParameterSet) -> tuple[int, ...]:
     """
     if params.q != 16:
         raise InputError(f"f(z) is found and checked for q = 16 only, not q = {params.q}")
-    determinant = whipping_determinant(params.revision, params.k)
     if params.tail is None:
         return next(
             tail
             for source in (_official_tails, _drawn_tails)
             for tail in source(params.m)
-            if _fault(params.m, tail, determinant) is None
+            if _fault(params, tail) is None
         )
-    if fault := _fault(params.m, params.tail, determinant):
+    if fault := _fault(params, params.tail):
         raise InputError(f"the tail is unfit for m = {params.m}, k = {params.k}: f(z) {fault}")
     return params.tail
+
+
+def check_mds(params: ParameterSet, progress: Progress | None = None) -> int:
+    """Raise if a minor of round 3's whipping vanishes. Return the largest size that was checked.
+
+    The table is proved MDS only if that size is k.
+    """
+    modulus = _binary_modulus(params.m, reduction_tail(params))
+    largest = checkable_size(params.k)
+    if rows := vanishing_minor(params.whipping_exponents, modulus, largest, progress):
+        raise InputError(f"f(z) {_not_mds(rows)}; give another tail or whipping table")
+    return largest
 
 
 def _official_tails(m: int) -> Iterator[tuple[int, ...]]:
@@ -66,12 +83,34 @@ def _drawn_tails(m: int) -> Iterator[tuple[int, ...]]:
         yield tuple(byte & 15 for byte in hashlib.shake_256(b"f(z) %d %d" % (m, j)).digest(length))
 
 
-def _fault(m: int, tail: Sequence[int], determinant: int) -> str | None:
-    if not is_irreducible(m, tail):
+def _fault(params: ParameterSet, tail: Sequence[int]) -> str | None:
+    if not is_irreducible(params.m, tail):
         return "is reducible over GF(16)"
-    if _divide(determinant, _monomial(m) ^ _pack(tail))[1] == 0:
-        return "divides det Z, so the whipping is singular"
+    singular = "divides det Z, so the whipping is singular"
+    if not params.revision.tabulated_exponents:
+        determinant = whipping_determinant(params.revision, params.k)
+        return None if _divide(determinant, _monomial(params.m) ^ _pack(tail))[1] else singular
+    table, modulus = params.whipping_exponents, _binary_modulus(params.m, tail)
+    if is_singular(table, modulus):
+        return singular
+    if params.k <= _ALWAYS_CHECKED_K and (rows := vanishing_minor(table, modulus, params.k)):
+        return _not_mds(rows)
     return None
+
+
+def _not_mds(rows: Sequence[int]) -> str:
+    return f"divides a minor of the rows {list(rows)} of Z, so the whipping is not MDS"
+
+
+def _binary_modulus(m: int, tail: Sequence[int]) -> int:
+    """The product of f's conjugates, which is z's minimal polynomial over GF(2), as bits."""
+    conjugates, product = set(), 1
+    for _ in range(4):
+        conjugates.add(_monomial(m) ^ _pack(tail))
+        tail = [_TIMES[c][c] for c in tail]
+    for conjugate in conjugates:
+        product = _multiply(product, conjugate)
+    return int(f"{product:x}", 2)
 
 
 def is_irreducible(m: int, tail: Sequence[int]) -> bool:
@@ -98,10 +137,8 @@ def is_irreducible(m: int, tail: Sequence[int]) -> bool:
 
 @cache
 def whipping_determinant(revision: Revision, k: int) -> int:
-    """Return det Z, where Z[i][j] is z to the power of the revision's whipping exponent."""
+    """Return det Z in rounds 1 and 2, where Z[i][j] is z to the power of the whipping exponent."""
     exponents = revision.whipping_exponents(k)
-    if revision.tabulated_exponents:
-        return _bareiss_determinant(exponents)
     # Rounds 1 and 2 have Z[i][j] = a[min(i, j)] b[max(i, j)], a Green's matrix, whose determinant
     # is a product of binomials.
     determinant = _monomial(exponents[0][k - 1])
@@ -120,25 +157,6 @@ def quotient_mod_f(params: ParameterSet, a: int, b: int) -> int:
         previous, remainder = remainder, rest
         previous_factor, factor = factor, previous_factor ^ _multiply(factor, quotient)
     return _reduce(_multiply(factor, _INVERSE[remainder]), params.m, low)
-
-
-def _bareiss_determinant(exponents: Exponents) -> int:
-    rows = [[_monomial(exponent) for exponent in row] for row in exponents]
-    previous = 1
-    while rows:
-        rows.sort(key=lambda row: row[0] == 0)
-        (pivot, *top), *others = rows
-        if pivot == 0:
-            return 0
-        rows = [
-            [
-                _divide(_multiply(entry, pivot) ^ _multiply(above, first), previous)[0]
-                for entry, above in zip(rest, top, strict=True)
-            ]
-            for first, *rest in others
-        ]
-        previous = pivot
-    return previous
 
 
 def field_product(a: int, b: int) -> int:

@@ -5,9 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from mayolab._errors import InputError
-
-Exponents = tuple[tuple[int, ...], ...]
+from mayolab.params.whipping import Exponents, default_table
 
 
 @cache
@@ -48,14 +46,7 @@ class Revision(NamedTuple):
         ((2, 1, 0), (1, 4, 3), (0, 3, 5))
         """
         if self.tabulated_exponents:
-            tables = _exponent_tables()
-            if k not in tables:
-                known = ", ".join(map(str, tables))
-                raise InputError(
-                    f"round {self.round} defines its whipping only for k = {known}: "
-                    f"a set with k = {k} can be estimated, but not signed with"
-                )
-            return tables[k]
+            return default_table(k)
         table = [[0] * k for _ in range(k)]
         pairs = ((i, j) for i in range(k) for j in reversed(range(i, k)))
         for exponent, (i, j) in enumerate(pairs):
@@ -110,9 +101,3 @@ UOV_REVISIONS = by_label(
     Revision("2", 2, _UOV, printed_settings=_UOV_SETTINGS),
     Revision("3", 3, _UOV, printed_settings=_UOV_SETTINGS),
 )
-
-
-@cache
-def _exponent_tables() -> dict[int, Exponents]:
-    tables = load_data("round3_exponents.toml")
-    return {int(k): tuple(map(tuple, rows)) for k, rows in tables.items()}

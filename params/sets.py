@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Self, cast
 
 from mayolab._errors import InputError, whole_number
 from mayolab.params.problems import Collision, Forgery, KeyRecovery, Problem, SymmetricLengths
-from mayolab.params.revisions import Exponents, Revision
+from mayolab.params.revisions import Revision
+from mayolab.params.whipping import SUBMITTERS_K, Exponents, triangle
 
 MAX_DIMENSION = 1024
 MAX_FIELD_SIZE = 2**32
@@ -69,11 +70,13 @@ class ParameterSet(ABC):
     level: int | None = None
     salt_bytes: int = 0
     official_name: str | None = field(default=None, compare=False)
+    own_name: str | None = field(default=None, repr=False)
     _revision: Revision | None = field(default=None, repr=False)
 
     # A scheme that offers a choice of these makes them fields. Without a digest, its length is 0.
     digest_bytes = 0
     tail = cast("tuple[int, ...] | None", None)
+    whipping = cast("Exponents | None", None)
     aes_rounds = 10
 
     def _check_shape(self) -> None:
@@ -89,6 +92,11 @@ class ParameterSet(ABC):
         self._set("_revision", fitting[0])
         if self.level is not None:
             self._set("level", checked_level(self.level))
+        if self.own_name is not None:
+            from mayolab.params.names import check_own_name
+
+            check_own_name(self.own_name)
+            self._set("official_name", None)
         if self.o >= self.n:
             oil = "o" if "o" in self.dimensions else "m"
             raise InputError(f"the rule {oil} < n is broken: {oil} = {self.o}, n = {self.n}")
@@ -102,7 +110,10 @@ class ParameterSet(ABC):
         return {"round": revision.round, "_revision": revision}
 
     def with_revision(self, revision: Revision) -> Self:
-        return replace(self, official_name=None, **self.revision_arguments(revision))
+        changes = self.revision_arguments(revision)
+        if self.whipping and not revision.tabulated_exponents:
+            changes["whipping"] = None
+        return replace(self, official_name=None, **changes)
 
     @property
     def revision(self) -> Revision:
@@ -143,8 +154,32 @@ class ParameterSet(ABC):
 
     @property
     def name(self) -> str:
-        """The full name, or numbers that `parameter_set` reads back to this set."""
-        return self.official_name or ",".join(f"{k}={v}" for k, v in self._options().items())
+        """The official name or the user's own. Without either, the description."""
+        return self.own_name or self.description
+
+    @property
+    def description(self) -> str:
+        """The shortest text that `parameter_set` reads back to this set."""
+        own = {"name": self.own_name} if self.own_name else {}
+        return self.official_name or _options_text(own | self._options())
+
+    @property
+    def definition(self) -> str:
+        """Text that reads back to the set, with f(z), the table and the lengths spelt out."""
+        return _options_text(self.full_options())
+
+    def full_options(self) -> dict[str, object]:
+        """Every option, also those at their default. This finds f(z), if it is not given."""
+        from mayolab.params.polynomial import reduction_tail
+
+        keys = (*self.dimensions, "round", "level", "salt_bytes", *self.own_options)
+        options = {"name": self.own_name} | {key: getattr(self, key) for key in keys}
+        options["round"] = self._options()["round"]
+        if self.is_whipped and self.q == 16:
+            options["tail"] = reduction_tail(self)
+        if self.revision.tabulated_exponents:
+            options["whipping"] = triangle(self.whipping_exponents)
+        return {key: value for key, value in options.items() if value is not None}
 
     def __str__(self) -> str:
         return self.name
@@ -156,7 +191,7 @@ class ParameterSet(ABC):
 
     @property
     def whipping_exponents(self) -> Exponents:
-        return self.revision.whipping_exponents(self.k)
+        return self.whipping or self.revision.whipping_exponents(self.k)
 
     def vector_bytes(self, elements: int) -> int:
         """Bytes that hold so many field elements, at ceil(log2 q) bits each."""
@@ -228,8 +263,12 @@ class ParameterSet(ABC):
 
     @property
     def kat_title(self) -> str:
-        """The title of a KAT file: the submitters' own for a named set, else the set's numbers."""
-        return self.name
+        """The title of a KAT file: the submitters' own for their sets, else what defines the set.
+
+        A set's numbers are enough if it has no name, and its whipping is the submitters'.
+        """
+        has_new_table = self.revision.tabulated_exponents and self.k not in SUBMITTERS_K
+        return self.definition if self.own_name or has_new_table else self.description
 
     def attach(self, message: bytes, signature: bytes) -> bytes:
         """Join a message and its signature into the `sm` of NIST's API."""
@@ -276,6 +315,13 @@ class ParameterSet(ABC):
     @abstractmethod
     def _options(self) -> dict[str, object]:
         """The options that define this set, less those that are at their default."""
+
+
+def _options_text(options: Mapping[str, object]) -> str:
+    return ",".join(
+        f"{key}={'.'.join(map(str, value)) if isinstance(value, tuple | list) else value}"
+        for key, value in options.items()
+    )
 
 
 def checked_field_size(q: object) -> int:

@@ -66,7 +66,8 @@ class UovParameters(ParameterSet):
 
     @property
     def kat_title(self) -> str:
-        return f"OV({self.q},{self.n},{self.m})-{self.keys}" if self.official_name else self.name
+        official = f"OV({self.q},{self.n},{self.m})-{self.keys}"
+        return official if self.official_name else super().kat_title
 
     def require_signable(self) -> None:
         if self.q not in (16, 256):

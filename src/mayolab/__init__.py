@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mayolab._backends import signer
     from mayolab._errors import InputError, MissingDependencyError, SigningError
     from mayolab._signer import Signer
-    from mayolab.api import bench, estimate, profile, table
+    from mayolab.api import bench, design, estimate, profile, table
     from mayolab.params import parameter_set
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "Signer",
     "SigningError",
     "bench",
+    "design",
     "estimate",
     "parameter_set",
     "profile",
@@ -32,7 +33,7 @@ _MODULES = {
     "_backends": ("signer",),
     "_errors": ("InputError", "MissingDependencyError", "SigningError"),
     "_signer": ("Signer",),
-    "api": ("bench", "estimate", "profile", "table"),
+    "api": ("bench", "design", "estimate", "profile", "table"),
     "params": ("parameter_set",),
 }
 

@@ -1,14 +1,19 @@
 """The calls that `import mayolab` gives. Each imports only what it runs."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from mayolab._errors import InputError
+from mayolab._files import write_atomically
 from mayolab._progress import on_terminal
 from mayolab._signer import MAIN_OPERATIONS
 from mayolab.estimators.attack import Attack
 from mayolab.estimators.cost_models import CostModel, cost_model
 from mayolab.estimators.evaluation import evaluate
 from mayolab.params import ParameterSet, SetLike, parameter_set, proof_loss, with_polynomial
+from mayolab.params.completion import complete
+from mayolab.report.design import Design
 from mayolab.report.estimates import Report
 from mayolab.report.result import Result
 
@@ -73,6 +78,27 @@ def table(name: str, *, model: CostModel | str | None = None) -> Result:
     from mayolab.tables.index import build_table
 
     return build_table(str(name).lower(), cost_model(model), on_terminal)
+
+
+def design(
+    params: SetLike, *, name: str | None = None, output: str | os.PathLike[str] | None = None
+) -> Design:
+    """Complete a set with its name, f(z), whipping table and lengths, and check them.
+
+    Args:
+        params: a parameter set, or its description.
+        name: your name for the set. By default it keeps its own, or gets one from its numbers.
+        output: a .toml file to write. Every call takes its path in place of a set.
+
+    >>> design("n=107,m=64,o=22,k=3,round=3", name="Mine").params.tail
+    (8, 0, 2, 8)
+    """
+    if output is not None and Path(output).suffix.lower() != ".toml":
+        raise InputError(f"{output} must end in .toml, which is how commands tell it from a name")
+    result = Design(complete(params, name, on_terminal))
+    if output is not None:
+        write_atomically(Path(output), result.to_toml())
+    return result
 
 
 def profile(

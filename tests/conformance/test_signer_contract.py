@@ -11,7 +11,7 @@ from support.backends import matrix, signer_or_skip
 
 # Odd v, vo, ko and nk (a spare nibble), with ko = m + 1.
 ODD = "n=20,m=14,o=5,k=3"
-SPARE_NIBBLE = "n=21,m=14,o=5,k=3"
+SPARE_NIBBLE = "n=21,m=14,o=5,k=3,round=3"
 BITSLICED = "n=19,m=16,o=4,k=4,round=1"
 LINEAR_TERM = "n=21,m=20,o=4,k=5,round=3"
 UOV_16 = "n=31,m=12,q=16"
@@ -21,6 +21,10 @@ TOYS = (
     SPARE_NIBBLE,
     BITSLICED,
     LINEAR_TERM,
+    "n=14,m=10,o=10,k=1,round=3",
+    "n=15,m=8,o=4,k=2,round=3",
+    "n=11,m=6,o=3,k=3,round=3,whipping=5.0.1.2.4.3",
+    "n=30,m=92,o=8,k=13,round=3",
     UOV_16,
     UOV_256,
     "n=20,m=8,q=256,keys=pkc,salt_bytes=5",
@@ -31,7 +35,7 @@ QUICK_EVERYWHERE = (SPARE_NIBBLE, UOV_256)
 
 
 def is_quick(backend, description):
-    return backend == "sage" or description in QUICK_EVERYWHERE
+    return description in QUICK_EVERYWHERE or (backend == "sage" and "k=13" not in description)
 
 
 toys = matrix(TOYS, is_quick)

@@ -105,7 +105,7 @@ def test_trace_ends_in_the_records_signature(cli, records_of, save):
         ("generate MAYO2 -o a.json --retry-budget -1", "negative"),
         ("generate MAYO2 -o nowhere/a.rsp", "cannot write"),
         ("generate MAYO2 -o a.rsp --backend sgae", "did you mean sage"),
-        ("generate n=81,m=64,o=17,k=4,round=3 -o a.rsp", "not signed with"),
+        ("generate n=81,m=63,o=17,k=4,round=3 -o a.rsp", "even m"),
     ],
 )
 def test_refusals(refusal, tmp_path, monkeypatch, arguments, cause):

@@ -71,13 +71,11 @@ def test_products_of_large_factors_are_reducible(ring, degrees):
     assert not is_irreducible(sum(degrees), [c.to_integer() for c in f.list()[:-1]])
 
 
-@pytest.mark.parametrize(
-    ("label", "k"), [("2", k) for k in range(1, 16)] + [("3", k) for k in (5, 10, 11, 12)]
-)
-def test_the_determinant_agrees_with_sage(ring, label, k):
-    coefficients = sage_determinant(ring, REVISIONS[label], k).list()
+@pytest.mark.parametrize("k", range(1, 16))
+def test_the_determinant_agrees_with_sage(ring, k):
+    coefficients = sage_determinant(ring, REVISIONS["2"], k).list()
     packed = sum(int(c) << 4 * degree for degree, c in enumerate(coefficients))
-    assert whipping_determinant(REVISIONS[label], k) == packed != 0
+    assert whipping_determinant(REVISIONS["2"], k) == packed != 0
 
 
 def test_an_irreducible_factor_of_det_z_is_refused(ring):

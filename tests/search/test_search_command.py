@@ -53,7 +53,7 @@ def test_todays_level_one_front(cli):
 def test_an_official_set_keeps_its_name(cli):
     rows = cli("search", "--level", 1, "--round", 3, "--signable", "--format", "json").json()
     assert rows[0]["name"] == "MAYO1-r3"
-    assert {row["k"] for row in rows} <= {5, 10, 11, 12}
+    assert {3, 8} <= {row["k"] for row in rows}
 
 
 @pytest.mark.parametrize(

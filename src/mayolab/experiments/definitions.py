@@ -127,7 +127,9 @@ class _Attack(Experiment):
 
     def labels(self, size: Any, options: Options) -> list[str]:
         return [
-            prepare(self.name, size, options.solver, options.settings, options.budget).params.name
+            prepare(
+                self.name, size, options.solver, options.settings, options.budget
+            ).params.description
         ]
 
     def trial(self, label: str, seed: int, options: Options) -> TrialResult:

@@ -139,7 +139,7 @@ def _flat_row(report: Report) -> dict[str, Any]:
 def _title(report: Report) -> str:
     params = report.params
     name = f"{report.label}: {params.name}" if report.label else params.name
-    if params.official_name is None:
+    if not (params.official_name or params.own_name):
         return f"{name} ({params.title})"
     return f"{name} ({', '.join(f'{key} = {getattr(params, key)}' for key in params.dimensions)})"
 

@@ -34,7 +34,7 @@ def _short_name(evaluation: Evaluation) -> str:
     params = evaluation.params
     shape = paper_style.dimensions(params).replace(" ", "")
     suffix = "" if params.revision.label == DEFAULT_LABEL else f" r{params.round}"
-    return params.official_name or shape + suffix
+    return params.own_name or params.official_name or shape + suffix
 
 
 def summary_table(evaluations: Sequence[Evaluation], labels: Sequence[str | None] = ()) -> Table:
@@ -111,7 +111,8 @@ def _specification_attacks(
         header.append(paper_style.attack_heading(attack, shown[attack]))
     groups = [[header]]
     for evaluation, label in zip(evaluations, labels, strict=True):
-        name = paper_style.set_name(label or evaluation.params.official_name or "")
+        params = evaluation.params
+        name = paper_style.set_name(label or params.own_name or params.official_name or "")
         row = [paper_style.stacked(name, paper_style.dimensions(evaluation.params))]
         groups.append([row + [_latex_cost(evaluation[attack], shown[attack]) for attack in shown]])
     notes = ["A dash: does not apply.", evaluations[0].model.describe()]

@@ -73,8 +73,6 @@ def find_front(
     """
     if polynomial and (not query.record.is_whipped or query.q not in (None, 16)):
         raise InputError("f(z) is found only for MAYO with q = 16")
-    if polynomial and query.revision.tabulated_exponents and not query.signable:
-        raise InputError("in round 3, f(z) is defined only for sets that can sign: add --signable")
     task_map = _task_map(jobs, scheduler)
     run = ParetoSearch(query, admit)
     sets = [_official(params) for params in run.front(progress, task_map)]

@@ -85,7 +85,9 @@ def sweep(
 def _moved(base: ParameterSet, dimension: str, value: int) -> ParameterSet:
     if value == getattr(base, dimension):
         return base
-    changes: dict[str, Any] = {dimension: value, "official_name": None}
+    changes: dict[str, Any] = {dimension: value, "official_name": None, "own_name": None}
+    if base.whipping and dimension == "k":
+        changes["whipping"] = None
     if base.tail:
         changes["tail"] = None
     return replace(base, **changes)
