@@ -2,17 +2,17 @@
 
 import ctypes
 import hashlib
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from mayolab.c_bridge.arm.cycles import BlockCost, block_cost
 from mayolab.c_bridge.arm.program import Program
-from mayolab.c_bridge.arm.toolchain import HERE, zig_cc
+from mayolab.c_bridge.arm.toolchain import HERE, compiler_version, zig_cc
+from mayolab.c_bridge.cache import cached_file
+from mayolab.c_bridge.targets import cpu_features
 
 PHASE_MARKER = "mayolab_phase"
 _PHASES = 64
@@ -110,11 +110,12 @@ class _State(ctypes.Structure):
 
 @cache
 def _hook_library() -> ctypes.CDLL:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "tracer.so")
-        options = ("-O2", "-shared", "-fPIC", "-nostdlib", "-fno-stack-protector")
-        zig_cc([*options, "-fno-sanitize=all", HERE / "tracer.c", "-o", path])
-        return ctypes.CDLL(str(path))
+    source = HERE / "tracer.c"
+    options = ("-O2", "-shared", "-fPIC", "-nostdlib", "-fno-stack-protector", "-fno-sanitize=all")
+    # Zig compiles for this very processor, and other machines may share the cache.
+    inputs = [source.read_text(), compiler_version(), *options, *sorted(cpu_features())]
+    path = cached_file("tracer.so", inputs, lambda path: zig_cc([*options, source, "-o", path]))
+    return ctypes.CDLL(str(path))
 
 
 class Tracer:

@@ -1,11 +1,18 @@
 """The one place that imports SageMath: use `sage.GF`, `sage.matrix` and so on."""
 
+import atexit
+import os
+import shutil
+import tempfile
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from mayolab._errors import missing_extra
 from mayolab._fields import MODULI
+from mayolab._files import write_failure
 
 # SageMath ships no types. These names say what a value is.
 Field: TypeAlias = Any
@@ -14,7 +21,21 @@ Polynomial: TypeAlias = Any
 Vector: TypeAlias = Any
 
 
+def _provide_sages_folder() -> None:
+    """SageMath makes DOT_SAGE, or ~/.sage, as it is imported. Nothing of ours is kept there."""
+    chosen = os.environ.get("DOT_SAGE")
+    try:
+        Path(chosen or Path.home() / ".sage").mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (OSError, RuntimeError) as error:
+        if chosen and isinstance(error, OSError):
+            raise write_failure(chosen, error, "set DOT_SAGE to another folder") from None
+        os.environ["DOT_SAGE"] = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, os.environ["DOT_SAGE"], ignore_errors=True)
+
+
 def _import_sage() -> Any:
+    if find_spec("sage"):
+        _provide_sages_folder()
     # A whole SageMath has sage.all; pip's modular distribution has only the second name.
     for name in ("sage.all", "sage.all__sagemath_singular"):
         try:

@@ -11,6 +11,10 @@ class InputError(ValueError):
     """Bad input. The message is one line that names the cause."""
 
 
+class StorageError(InputError, OSError):
+    """A file cannot be written. The message names the path, the cause and the remedy."""
+
+
 class MissingDependencyError(RuntimeError):
     """An extra, a compiler or a CPU feature is missing. The message says what to install."""
 

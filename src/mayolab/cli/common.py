@@ -9,6 +9,7 @@ import click
 
 from mayolab._backends import BACKENDS
 from mayolab._errors import unknown
+from mayolab._files import writing
 from mayolab.report.figures import plot_format
 from mayolab.report.formats import FORMATS, notes_left_out
 from mayolab.report.result import Result
@@ -70,9 +71,19 @@ plot_option = click.option(
 
 def show(result: Result, output_format: str) -> None:
     """Print a result. Notes for which the format has no place go to standard error."""
-    click.echo(result.render(output_format), nl=False)
+    text = result.render(output_format)
+    with writing(_standard_output()):
+        click.echo(text, nl=False)
     for note in notes_left_out(result, output_format):
         say(note)
+
+
+def _standard_output() -> str:
+    """With the file that it was sent to, where the system tells."""
+    try:
+        return f"standard output ({Path('/proc/self/fd/1').readlink()})"
+    except OSError:
+        return "standard output"
 
 
 def exit_unless(passed: bool) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -13,6 +14,9 @@ from mayolab._errors import (
     SigningError,
     unknown,
 )
+from mayolab._files import is_disk_fault, scratch_failure, write_failure
+from mayolab.cli import process
+from mayolab.cli.repeats import refuse_dropped_values
 
 # Each is the `command` of the module of that name, imported only when it is called.
 _COMMANDS = (
@@ -30,6 +34,7 @@ _COMMANDS = (
     "reproduce",
 )
 _CHECK_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+_BY_SIGNAL = 128  # Shells add the signal's number to this.
 
 
 class _LazyGroup(click.Group):
@@ -41,6 +46,14 @@ class _LazyGroup(click.Group):
             raise unknown("command", cmd_name, _COMMANDS)
         command: click.Command = import_module(f"mayolab.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            refuse_dropped_values(command, rest, ctx)
+        return name, command, rest
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -58,8 +71,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _BAD_INPUT
     except click.ClickException as error:
         return _fail(error.format_message(), _BAD_INPUT)
-    except (InputError, MissingDependencyError, CompilationError, OSError) as error:
+    except (InputError, MissingDependencyError, CompilationError) as error:
         return _fail(str(error), _BAD_INPUT)
+    except OSError as error:
+        return _fail(_describe(error), _BAD_INPUT)
     except SigningError as error:
         return _fail(str(error), _CHECK_FAILED)
     except click.Abort:
@@ -67,10 +82,28 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return status if isinstance(status, int) else 0
 
 
+def _describe(error: OSError) -> str:
+    if not is_disk_fault(error):
+        return str(error)
+    if error.filename:
+        return str(write_failure(error.filename, error))
+    # Results and the cache name their own paths, which leaves the temporary files.
+    return str(scratch_failure(error))
+
+
 def _fail(message: str, status: int) -> int:
-    click.echo("mayolab: " + " ".join(message.split()), err=True)
+    # The status must get through even if standard error is on a full disk, or was hung up.
+    with suppress(OSError):
+        click.echo("mayolab: " + " ".join(message.split()), err=True)
     return status
 
 
 def main() -> None:
-    sys.exit(run())
+    process.escape_unprintable_output()
+    try:
+        with process.cleaning_up_on_signals(), process.one_scratch_folder():
+            status = run()
+    except process.Terminated as stop:
+        status = _fail(f"stopped by {stop.signal.name}", _BY_SIGNAL + stop.signal)
+    process.drop_unwritten_output()
+    sys.exit(status)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from mayolab._errors import InputError, shorten
-from mayolab._files import read_bytes
+from mayolab._files import read_bytes, write_failure, writing
 
 FORMAT, VERSION = "mayolab-experiment", 1
 MAX_BYTES = 2**30
@@ -54,8 +54,8 @@ def open_journal(path: Path | None, identity: Mapping[str, Any]) -> Iterator[Jou
     try:
         file = path.open("ab")
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    with file:
+        raise write_failure(path, error) from None
+    with writing(path), file:
         _lock(file, path)
         journal = Journal(file)
         header = {"format": FORMAT, "version": VERSION, **identity}
