@@ -25,6 +25,7 @@ _COMMANDS = (
     "table",
     "search",
     "sensitivity",
+    "design",
     "kat",
     "export",
     "bench",
