@@ -159,6 +159,43 @@ def quotient_mod_f(params: ParameterSet, a: int, b: int) -> int:
     return _reduce(_multiply(factor, _INVERSE[remainder]), params.m, low)
 
 
+def remainder_mod_f(params: ParameterSet, a: int) -> int:
+    return _reduce(a, params.m, _pack(reduction_tail(params)))
+
+
+def tail_of_factor(a: int, m: int, any_length: bool = False) -> tuple[int, ...] | None:
+    """Return the tail of a monic factor of degree m of `a`, whose own degree is below 2m.
+
+    One division finds a short tail, unless the cofactor is nearly as long as f. In that case, and
+    with `any_length`, all small factors are divided out, which finds any irreducible f.
+
+    >>> f = _monomial(64) ^ _pack((8, 0, 2, 8))
+    >>> tail_of_factor(_multiply(f, 0x7031), 64), tail_of_factor(f << 8 ^ 1, 64)
+    ((8, 0, 2, 8), None)
+    >>> tail_of_factor(_multiply(f, _monomial(63) ^ 0x7031 << 200 ^ 5), 64)
+    (8, 0, 2, 8)
+    """
+    high = a >> 4 * m
+    if not high:
+        return None
+    low, rest = _divide(a ^ high << 4 * m, high)
+    if rest:
+        if not any_length and _degree(high) + 2 * _SHORTEST_TAIL < m:
+            return None
+        power = _Z
+        for _ in range(min(_degree(high), m - 1)):
+            for _ in range(4):
+                power = _divide(_square(power), a)[1]
+            while _degree(common := _gcd(a, power ^ _Z)) > 0:
+                a = _divide(a, common)[0]
+            if _degree(a) <= m:
+                break
+        if _degree(a) != m:
+            return None
+        low = _scale(_to_bytes(a), _INVERSE[a >> 4 * m]) ^ _monomial(m)
+    return tuple(low >> 4 * degree & 15 for degree in range(max(1, _degree(low) + 1)))
+
+
 def field_product(a: int, b: int) -> int:
     """Multiply two elements of GF(16)."""
     product = reduce(xor, (a << bit for bit in range(4) if b >> bit & 1), 0)
@@ -233,7 +270,11 @@ def _reduce(a: int, m: int, low: int) -> int:
     return a
 
 
-def _coprime(a: int, b: int) -> bool:
+def _gcd(a: int, b: int) -> int:
     while b:
         a, b = b, _divide(a, b)[1]
-    return _degree(a) == 0
+    return a
+
+
+def _coprime(a: int, b: int) -> bool:
+    return _degree(_gcd(a, b)) == 0
