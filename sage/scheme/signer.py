@@ -60,8 +60,3 @@ class SageSigner(Signer):
     def _verify(self, key: bytes, message: bytes, signature: bytes, expanded: bool) -> bool:
         epk = key if expanded else self._expand_public_key(key)
         return bool(self._scheme.verify(self.params, epk, message, signature))
-
-
-def sage_signer(params: ParameterSet) -> SageSigner:
-    """Return the SageMath back end for a set."""
-    return SageSigner(params)

@@ -7,8 +7,8 @@ from mayolab._signer import Signer
 from mayolab.c_bridge.targets import TARGETS, resolve_target
 from mayolab.params import SetLike, parameter_set
 
-# The back ends that are not C targets, each with the function that makes its signer from a set.
-OTHER_BACKENDS = {"sage": "mayolab.scheme.signer:sage_signer"}
+# The back ends that are not C targets, each with the callable that makes its signer from a set.
+OTHER_BACKENDS = {"sage": "mayolab.scheme.signer:SageSigner"}
 BACKENDS = ("auto", *OTHER_BACKENDS, *TARGETS)
 
 

@@ -222,7 +222,7 @@ def _trace(
     from mayolab.kat.reading import KatReader, open_text
     from mayolab.kat.records import draws
     from mayolab.report.kat import trace_table
-    from mayolab.scheme.signer import sage_signer
+    from mayolab.scheme.signer import SageSigner
 
     with open_text(path) as file:
         reader = KatReader(file, str(path))
@@ -233,7 +233,7 @@ def _trace(
         raise InputError(f"{path} has no record {number}")
     params = params or identify(record, signer_for, reader.title)[0]
     seed, randomness = draws(params, record.seed)
-    steps = sage_signer(params).trace(seed, record.msg, randomness)
+    steps = SageSigner(params).trace(seed, record.msg, randomness)
     show(trace_table(steps, f"Record {number} as {params.name} should compute it"), form)
 
 
