@@ -30,8 +30,9 @@ _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{
 # A quicker task costs less than sending it to another process.
 _WORTH_SENDING_SECONDS = 0.01
 _TASKS_PER_BATCH = 32
-# Signers hold loaded libraries and cannot be pickled, so forked workers find their function here.
-_functions: dict[int, Callable[[Any], Any]] = {}
+# Set in each local worker. A forked worker inherits the function, so it may hold what cannot be
+# pickled, such as a signer's loaded library.
+_worker_function: Callable[[Any], Any]
 
 
 class WorkerError(OSError):
@@ -78,8 +79,7 @@ def parallel_map(
     >>> parallel_map(abs, [-3, 1, -2], jobs=2)
     [3, 1, 2]
     """
-    results = dict(run_tasks(function, tasks, jobs=jobs, scheduler=scheduler))
-    return [results[index] for index in range(len(results))]
+    return list(_in_order(run_tasks(function, tasks, jobs=jobs, scheduler=scheduler)))
 
 
 def stream_map(
@@ -101,28 +101,18 @@ def stream_map(
         if may_fork and slow_in_a_row == 2:
             break
     while batch := list(islice(remaining, max(_TASKS_PER_BATCH, 2 * (jobs or 0)))):
-        yield from _in_workers(function, batch, jobs)
+        yield from _in_order(run_tasks(function, batch, jobs=jobs))
 
 
-def _in_workers(
-    function: Callable[[_Task], _Result], batch: list[_Task], jobs: int | None
-) -> Generator[_Result, None, None]:
-    key = id(batch)
-    _functions[key] = function
-    try:
-        with closing(run_tasks(_call, [(key, task) for task in batch], jobs=jobs)) as results:
-            early: dict[int, _Result] = {}
-            for index in range(len(batch)):
-                while index not in early:
-                    early.update([next(results)])
-                yield early.pop(index)
-    finally:
-        del _functions[key]
-
-
-def _call(keyed_task: tuple[int, Any]) -> Any:
-    key, task = keyed_task
-    return _functions[key](task)
+def _in_order(arrivals: Generator[tuple[int, _Result], None, None]) -> Iterator[_Result]:
+    """Yield each result as soon as those of all earlier tasks have arrived."""
+    waiting, next_index = {}, 0
+    with closing(arrivals):
+        for index, result in arrivals:
+            waiting[index] = result
+            while next_index in waiting:
+                yield waiting.pop(next_index)
+                next_index += 1
 
 
 def check_workers(jobs: int | None, scheduler: str | None) -> None:
@@ -131,7 +121,11 @@ def check_workers(jobs: int | None, scheduler: str | None) -> None:
     if scheduler is not None:
         if jobs is not None:
             raise InputError("give a number of jobs or a scheduler, not both")
-        _check_address(scheduler)
+        match = _ADDRESS.fullmatch(scheduler) if isinstance(scheduler, str) else None
+        if match is None or not 0 < int(match[1]) < 2**16:
+            raise InputError(
+                f"a scheduler's address looks like tcp://HOST:PORT, not {shorten(scheduler)}"
+            )
         require_extra("experiments", "a Dask cluster", "distributed")
 
 
@@ -144,14 +138,6 @@ def _checked_jobs(jobs: int | None) -> int:
     if not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
     return jobs
-
-
-def _check_address(address: str) -> None:
-    match = _ADDRESS.fullmatch(address) if isinstance(address, str) else None
-    if match is None or not 0 < int(match[1]) < 2**16:
-        raise InputError(
-            f"a scheduler's address looks like tcp://HOST:PORT, not {shorten(address)}"
-        )
 
 
 def _on_local_cores(
@@ -178,8 +164,8 @@ def _in_one_pool(
 ) -> Generator[tuple[int, _Result], None, None]:
     # Forked workers inherit what is imported, and need no __main__ guard in the user's script.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    lifeline, held_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _follow_parent, (lifeline, held_end))
+    worker_end, parent_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (function, worker_end, parent_end))
     running: dict[Future[_Result], int] = {}
 
     def finished() -> Iterable[tuple[int, _Result]]:
@@ -190,29 +176,37 @@ def _in_one_pool(
 
     try:
         for index, task in tasks.items():
-            running[pool.submit(function, task)] = index
+            running[pool.submit(_run_in_worker, task)] = index
             if len(running) >= 4 * jobs:
                 yield from finished()
         while running:
             yield from finished()
     finally:
         if running:
-            held_end.send(None)
+            parent_end.send(None)
         pool.shutdown(cancel_futures=True)
-        held_end.close()
-        lifeline.close()
+        parent_end.close()
+        worker_end.close()
 
 
-def _follow_parent(lifeline: Connection, held_end: Connection) -> None:
-    """End this worker as soon as its parent says so, or dies."""
-    held_end.close()
+def _start_worker(
+    function: Callable[[Any], Any], worker_end: Connection, parent_end: Connection
+) -> None:
+    """Keep the function, and end this worker as soon as its parent writes to the pipe or dies."""
+    global _worker_function
+    _worker_function = function
+    parent_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        lifeline.poll(None)
+        worker_end.poll(None)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _run_in_worker(task: Any) -> Any:
+    return _worker_function(task)
 
 
 def _on_cluster(
