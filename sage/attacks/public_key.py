@@ -10,12 +10,12 @@ from mayolab.scheme import (
     QuadraticMap,
     decode_signature,
     encode_signature,
-    finite_field,
     message_target,
     public_map,
     sign_with_oil_space,
     whipping_of,
 )
+from mayolab.scheme.encoding import to_matrix, to_numbers
 from mayolab.scheme.sagemath import Matrix, sage
 from mayolab.solvers.linear import Elements
 
@@ -58,13 +58,11 @@ class PublicKey:
             return sign_with_oil_space(self.params, self._map, self._matrix(oil), message, salt)
 
     def _matrix(self, rows: Elements) -> Matrix:
-        field = finite_field(self.params.q)
-        return sage.matrix(field, [list(map(field.from_integer, row)) for row in rows.tolist()])
+        return to_matrix(self.params.q, len(rows), rows.shape[1], bytes(rows.flat))
 
 
 def _array(matrix: Matrix) -> Elements:
-    numbers = [element.to_integer() for element in matrix.list()]
-    return np.array(numbers, np.uint8).reshape(matrix.dimensions())
+    return np.array(list(to_numbers(matrix.list())), np.uint8).reshape(matrix.dimensions())
 
 
 def _forms(quadratic_map: QuadraticMap) -> Elements:

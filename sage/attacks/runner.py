@@ -1,13 +1,13 @@
 """Plan an attack, run it on public data, and check its forgery with the ordinary verifiers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mayolab._backends import signer
 from mayolab._errors import InputError, shorten, unknown, whole_number
-from mayolab.attacks.challenge import Challenge, derived_bytes, make_challenge
+from mayolab.attacks.challenge import derived_bytes, make_challenge
 from mayolab.attacks.model import AttackFailed, Plan, Run, RunnableAttack, Settings
 from mayolab.attacks.outcome import Outcome
 from mayolab.attacks.registry import attack_named, set_for
@@ -19,12 +19,11 @@ from mayolab.solvers.linear import Algebra
 
 SOLVERS = ("xl", "groebner")
 DEFAULT_MESSAGE = b"a message that the owner of the key never signed"
-# No budget reaches this, and above it there are too many strategies to plan at once.
-_HOPELESS_LOG2_GATES = 90
+# No budget allows an attack this expensive, and planning one would itself take too long.
+_MAX_LOG2_GATES = 90
 
 
-@dataclass(frozen=True)
-class Prepared:
+class Prepared(NamedTuple):
     attack: RunnableAttack
     params: ParameterSet
     plan: Plan
@@ -54,7 +53,7 @@ def prepare(
             f" an estimated 2^{estimate.log2_gates:.1f} gates"
             f" and 2^{estimate.log2_memory_bits:.1f} bits of memory,"
         )
-        if estimate.log2_gates > _HOPELESS_LOG2_GATES:
+        if estimate.log2_gates > _MAX_LOG2_GATES:
             raise InputError(f"{refusal} past any time budget")
         refusal += " which here is"
     plan = attack.plan(params, settings, budget)
@@ -109,16 +108,22 @@ def run_attack(
     ('forged', 1)
     """
     budget, seed = budget or Budget(), checked_seed(seed)
-    prepared = prepare(name, params, solver, settings or {}, budget)
-    attack, params, plan = prepared.attack, prepared.params, prepared.plan
+    attack, params, plan, estimate = prepare(name, params, solver, settings or {}, budget)
     if not isinstance(message, bytes):
         raise InputError(f"the message must be bytes, not {type(message).__name__}")
-    challenge = _challenge(attack, params, seed, public_key, tuple(signatures))
+    signatures = tuple(signatures)
+    if signatures and (public_key is None or attack.second_set is None):
+        raise InputError("signatures are for seed-reuse alone, together with a public key")
+    if public_key is None:
+        second_set = attack.second_set(params) if attack.second_set else None
+        public_key, signatures = make_challenge(params, seed, second_set)
+    else:
+        _check_given_key(attack, params, public_key, signatures)
 
     from mayolab.attacks import groebner
     from mayolab.attacks.public_key import PublicKey
 
-    key = PublicKey(params, challenge.public_key, challenge.signatures)
+    key = PublicKey(params, public_key, signatures)
     meter = Meter(budget)
     algebra = Algebra(params.q, meter)
     method = groebner.solutions if solver == "groebner" else None
@@ -141,7 +146,7 @@ def run_attack(
         oil_space, signature = witness.tolist(), key.sign(witness, message, run.rng)
     else:
         oil_space, signature = None, witness
-    verdicts = {} if signature is None else _verdicts(params, challenge, message, signature)
+    verdicts = {} if signature is None else _verdicts(params, public_key, message, signature)
     if rejecting := [backend for backend, accepted in verdicts.items() if not accepted]:
         status, reason = "failed", f"the forgery was rejected by {' and '.join(rejecting)}"
     return Outcome(
@@ -155,34 +160,23 @@ def run_attack(
         measured=measured,
         predicted={**plan.predicted, "seconds": plan.cost.seconds},
         accepted_by=verdicts,
-        estimate=prepared.estimate,
-        public_key=challenge.public_key,
+        estimate=estimate,
+        public_key=public_key,
         message=message,
         signature=signature,
         oil_space=oil_space,
     )
 
 
-def _challenge(
-    attack: RunnableAttack,
-    params: ParameterSet,
-    seed: int,
-    public_key: bytes | None,
-    signatures: tuple[bytes, ...],
-) -> Challenge:
-    reuses_seed, sizes = attack.second_set is not None, params.sizes
-    if signatures and (public_key is None or not reuses_seed):
-        raise InputError("signatures are for seed-reuse alone, together with a public key")
-    if public_key is None:
-        return make_challenge(
-            params, seed, attack.second_set(params) if attack.second_set else None
-        )
-    if reuses_seed and len(signatures) != 2:
+def _check_given_key(
+    attack: RunnableAttack, params: ParameterSet, public_key: bytes, signatures: Sequence[bytes]
+) -> None:
+    sizes = params.sizes
+    if attack.second_set is not None and len(signatures) != 2:
         raise InputError(f"seed-reuse needs two signatures beside the key, not {len(signatures)}")
     _require_bytes(params, "public key", public_key, sizes.public_key, sizes.expanded_public_key)
     for signature in signatures:
         _require_bytes(params, "signature", signature, sizes.signature)
-    return Challenge(public_key, signatures)
 
 
 def _require_bytes(params: ParameterSet, what: str, data: bytes, *lengths: int) -> None:
@@ -193,9 +187,9 @@ def _require_bytes(params: ParameterSet, what: str, data: bytes, *lengths: int) 
 
 
 def _verdicts(
-    params: ParameterSet, challenge: Challenge, message: bytes, signature: bytes
+    params: ParameterSet, key: bytes, message: bytes, signature: bytes
 ) -> dict[str, bool]:
-    key, verdicts = challenge.public_key, {}
+    verdicts = {}
     for label, verifier in (("sage", signer(params, "sage")), ("c", signer(params))):
         verify = (
             verifier.verify if len(key) == params.sizes.public_key else verifier.verify_expanded

@@ -10,9 +10,6 @@ import numpy as np
 from mayolab.params import ParameterSet
 from mayolab.scheme.sagemath import Matrix, Vector, finite_field, sage
 
-_LOW_NIBBLE = bytes(byte & 15 for byte in range(256))
-_HIGH_NIBBLE = bytes(byte >> 4 for byte in range(256))
-
 
 def split(data: bytes, *lengths: int) -> list[bytes]:
     """Cut off pieces of the given lengths; the last piece is what remains.
@@ -25,7 +22,7 @@ def split(data: bytes, *lengths: int) -> list[bytes]:
 
 def encode_vec(params: ParameterSet, elements: Iterable[Any]) -> bytes:
     """Encode_vec: over GF(16), two elements to a byte, low nibble first, padded with zero."""
-    return _pack(params.q, _to_numbers(elements))
+    return _pack(params.q, to_numbers(elements))
 
 
 def decode_vec(params: ParameterSet, length: int, data: bytes) -> Vector:
@@ -36,7 +33,7 @@ def decode_vec(params: ParameterSet, length: int, data: bytes) -> Vector:
 
 def decode_matrix(params: ParameterSet, rows: int, columns: int, data: bytes) -> Matrix:
     """Decode a matrix stored row by row, with no padding between the rows."""
-    return _matrix(params.q, rows, columns, _unpack(params.q, data)[: rows * columns])
+    return to_matrix(params.q, rows, columns, _unpack(params.q, data)[: rows * columns])
 
 
 def encode_matrices(
@@ -46,7 +43,7 @@ def encode_matrices(
     m, (rows, columns) = len(matrices), matrices[0].dimensions()
     numbers = bytearray(m * rows * columns)
     for a, A in enumerate(matrices):
-        numbers[a::m] = _to_numbers(A.list())
+        numbers[a::m] = to_numbers(A.list())
     if triangular:
         numbers = bytearray().join(
             numbers[m * (i * columns + i) : m * (i + 1) * columns] for i in range(rows)
@@ -64,7 +61,7 @@ def decode_matrices(
     if triangular:
         stored_rows = split(numbers, *(m * (columns - i) for i in range(rows - 1)))
         numbers = b"".join(row.rjust(m * columns, b"\0") for row in stored_rows)
-    return [_matrix(params.q, rows, columns, numbers[a::m]) for a in range(m)]
+    return [to_matrix(params.q, rows, columns, numbers[a::m]) for a in range(m)]
 
 
 # Below, "numbers" are field elements at one byte each: bit i is the coefficient of x^i.
@@ -80,11 +77,11 @@ def _to_elements(q: int, numbers: bytes) -> list[Any]:
     return [elements[number] for number in numbers]
 
 
-def _to_numbers(elements: Iterable[Any]) -> bytes:
+def to_numbers(elements: Iterable[Any]) -> bytes:
     return bytes(element.to_integer() for element in elements)
 
 
-def _matrix(q: int, rows: int, columns: int, numbers: bytes) -> Matrix:
+def to_matrix(q: int, rows: int, columns: int, numbers: bytes) -> Matrix:
     return sage.matrix(finite_field(q), rows, columns, _to_elements(q, numbers))
 
 
@@ -98,9 +95,8 @@ def _pack(q: int, numbers: bytes) -> bytes:
 def _unpack(q: int, data: bytes) -> bytes:
     if q == 256:
         return data
-    numbers = bytearray(2 * len(data))
-    numbers[0::2], numbers[1::2] = data.translate(_LOW_NIBBLE), data.translate(_HIGH_NIBBLE)
-    return bytes(numbers)
+    packed = np.frombuffer(data, np.uint8)
+    return np.stack([packed & 15, packed >> 4], axis=1).tobytes()
 
 
 def _bitslice(m: int, numbers: bytes) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mayolab._errors import InputError
-from mayolab.params import SetLike, parameter_set
+from mayolab.params import ParameterSet, SetLike, parameter_set
 from mayolab.scheme.encoding import decode_matrix, encode_vec, split
 from mayolab.scheme.quadratic import as_rows
 from mayolab.scheme.sagemath import Matrix, finite_field
@@ -17,10 +17,15 @@ def unobserved(**_values: Any) -> None:
     """The observer that ignores everything."""
 
 
+def signable_set(description: SetLike) -> ParameterSet:
+    params = parameter_set(description)
+    params.require_signable()
+    return params
+
+
 def encode_signature(params: SetLike, s: Any, salt: bytes) -> bytes:
     """Encode k vectors of length n, or the rows of a k x n matrix, and a salt."""
-    params = parameter_set(params)
-    params.require_signable()
+    params = signable_set(params)
     S = as_rows(finite_field(params.q), s, params.n)
     if S.nrows() != params.k or len(salt) != params.salt_bytes:
         raise InputError(
@@ -32,8 +37,7 @@ def encode_signature(params: SetLike, s: Any, salt: bytes) -> bytes:
 
 def decode_signature(params: SetLike, signature: bytes) -> tuple[Matrix, bytes] | None:
     """Return the k x n matrix with rows s_i and the salt, or None if the bytes are malformed."""
-    params = parameter_set(params)
-    params.require_signable()
+    params = signable_set(params)
     if len(signature) != params.sizes.signature:
         return None
     s_bytes, salt = split(signature, params.vector_bytes(params.k * params.n))

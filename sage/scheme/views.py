@@ -4,19 +4,19 @@ import secrets
 from typing import Any
 
 from mayolab._errors import InputError
-from mayolab.params import MayoParameters, ParameterSet, SetLike, UovParameters, parameter_set
+from mayolab.params import MayoParameters, ParameterSet, SetLike, UovParameters
 from mayolab.scheme import keys, mayo, uov
 from mayolab.scheme.oil import Trapdoor, oil_basis
 from mayolab.scheme.quadratic import QuadraticMap
 from mayolab.scheme.sagemath import Matrix, Vector
-from mayolab.scheme.signatures import encode_signature
+from mayolab.scheme.signatures import encode_signature, signable_set
 from mayolab.scheme.symmetric import shake256
 from mayolab.scheme.whipping import whipping_of
 
 
 def public_map(params: SetLike, public_key: bytes) -> QuadraticMap:
     """Decode a compact or an expanded public key to the map P, before any whipping."""
-    params = _signable(params)
+    params = signable_set(params)
     sizes = params.sizes
     _require_length(
         params, "public key", public_key, sizes.compact_public_key, sizes.expanded_public_key
@@ -30,7 +30,7 @@ def public_map(params: SetLike, public_key: bytes) -> QuadraticMap:
 
 def secret_oil_space(params: SetLike, secret_key: bytes) -> Matrix:
     """Return the o x n matrix (O^T | I), whose rows span the oil space of a secret key."""
-    params = _signable(params)
+    params = signable_set(params)
     _require_length(
         params, "secret key", secret_key, params.seed_bytes, params.sizes.expanded_secret_key
     )
@@ -43,7 +43,7 @@ def message_target(params: SetLike, message: bytes, salt: bytes) -> tuple[Vector
 
     A signature s is valid if `whipping_of(params).evaluate(P, s, Lambda) == t`.
     """
-    params = _signable(params)
+    params = signable_set(params)
     _require_length(params, "salt", salt, params.salt_bytes)
     if isinstance(params, MayoParameters):
         return mayo.derive_target(params, shake256(message, params.digest_bytes), salt)
@@ -55,17 +55,11 @@ def sign_with_oil_space(
     params: SetLike, P: QuadraticMap, oil: Any, message: bytes, salt: bytes | None = None
 ) -> bytes:
     """Sign with no secret key, from any vectors that span an oil space of the public map P."""
-    params = _signable(params)
+    params = signable_set(params)
     salt = secrets.token_bytes(params.salt_bytes) if salt is None else salt
     t, Lambda = message_target(params, message, salt)
     s = Trapdoor.from_oil_space(P, oil).preimage(whipping_of(params), t, Lambda)
     return encode_signature(params, s, salt)
-
-
-def _signable(description: SetLike) -> ParameterSet:
-    params = parameter_set(description)
-    params.require_signable()
-    return params
 
 
 def _require_length(params: ParameterSet, what: str, data: bytes, *lengths: int) -> None:
