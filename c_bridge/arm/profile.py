@@ -1,8 +1,8 @@
 """What each operation of a parameter set costs on an Arm core, found by running it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from hashlib import shake_256
 
 from mayolab._errors import SigningError, unknown
@@ -13,7 +13,7 @@ from mayolab.c_bridge.arm.emulator import Call, EmulationError
 from mayolab.c_bridge.arm.signer import EmulatedSigner, require_emulable
 from mayolab.c_bridge.arm.tracer import EmulatedCost
 from mayolab.c_bridge.targets import EMULATED_TARGETS, PHASES, TARGETS
-from mayolab.params import ParameterSet, SetLike, parameter_set
+from mayolab.params import SetLike, parameter_set
 
 MESSAGE = bytes(32)
 # A first attempt succeeds at least 9 times in 10.
@@ -21,16 +21,13 @@ _SIGNING_TRIES = 32
 
 
 @dataclass(frozen=True)
-class OperationProfile:
+class OperationProfile(EmulatedCost):
     """Instructions and bytes are emulated and exact; cycles are modelled, for the Cortex-M4 only.
 
     `ram_bytes` leaves out the caller's keys, message and signature. `boards` allows for them.
     """
 
     operation: str
-    instructions: int
-    cycles: int | None
-    core_cycles: int | None
     kernels: Mapping[str, EmulatedCost]
     stack_bytes: int
     workspace_bytes: int
@@ -42,8 +39,6 @@ class OperationProfile:
 class ArmProfile:
     """`code_bytes` is for the whole build, with every operation."""
 
-    params: ParameterSet
-    target: str
     code_bytes: int
     operations: tuple[OperationProfile, ...]
 
@@ -75,7 +70,7 @@ def profile_arm(
     }
     wanted = [name for name in OPERATIONS if name in operations and not stored.get(name)]
     profiles = tuple(_summarise(name, *runs.run(name), signer) for name in wanted)
-    return ArmProfile(params, target, signer.program.code_bytes, profiles)
+    return ArmProfile(signer.program.code_bytes, profiles)
 
 
 def signing_attempts(call: Call) -> int:
@@ -97,7 +92,6 @@ class _Runs:
             fixed_bytes("seed", signer.params.seed_bytes)
         )
         self._keygen = signer.last_call
-        self._signing: Callable[[], tuple[Call, bytes, bytes]] = cache(self._sign_first_time)
 
     def run(self, operation: str) -> tuple[Call, int, int]:
         """Return the call, the bytes of the key that it reads, and those of its other buffers."""
@@ -108,7 +102,7 @@ class _Runs:
             key = secret_key if operation == "expand_secret_key" else public_key
             expanded = getattr(signer, operation)(key)
             return signer.last_call, len(key), len(expanded)
-        call, randomness, signature = self._signing()
+        call, randomness, signature = self._first_attempt
         if operation == "sign":
             key = secret_key
         elif operation == "sign_expanded":
@@ -121,7 +115,9 @@ class _Runs:
             call = signer.last_call
         return call, len(key), len(MESSAGE) + len(signature)
 
-    def _sign_first_time(self) -> tuple[Call, bytes, bytes]:
+    @cached_property
+    def _first_attempt(self) -> tuple[Call, bytes, bytes]:
+        """The call, randomness and signature of a signing that needed only one attempt."""
         signer = self._signer
         for number in range(_SIGNING_TRIES):
             randomness = fixed_bytes(f"randomness {number}", signer.params.salt_bytes)
@@ -140,19 +136,17 @@ def _summarise(
     operation: str, call: Call, key_bytes: int, buffer_bytes: int, signer: EmulatedSigner
 ) -> OperationProfile:
     assert call.trace is not None
-    program, total = signer.program, call.trace.total
+    program = signer.program
     ram_bytes = call.stack_bytes + signer.workspace_bytes + program.static_ram_bytes
     # A key that is only read may lie in flash.
     needs = ram_bytes + buffer_bytes, program.code_bytes + key_bytes
     boards = tuple(board.name for board in BOARDS if board.holds(*needs))
     return OperationProfile(
-        operation,
-        total.instructions,
-        total.cycles,
-        total.core_cycles,
-        {PHASES[phase]: cost for phase, cost in call.trace.by_phase().items()},
-        call.stack_bytes,
-        signer.workspace_bytes,
-        ram_bytes,
-        boards if program.core.microcontroller else None,
+        **vars(call.trace.total),
+        operation=operation,
+        kernels={PHASES[phase]: cost for phase, cost in call.trace.by_phase().items()},
+        stack_bytes=call.stack_bytes,
+        workspace_bytes=signer.workspace_bytes,
+        ram_bytes=ram_bytes,
+        boards=boards if program.core.microcontroller else None,
     )

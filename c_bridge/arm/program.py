@@ -3,7 +3,6 @@
 import io
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from mayolab._errors import InputError, unknown
@@ -52,12 +51,8 @@ class Program:
         return section.content[address - section.address :][:size]
 
     def function_at(self, address: int) -> str:
-        index = bisect_right(self._function_addresses, address)
+        index = bisect_right(self.functions, address, key=lambda function: function[0])
         return self.functions[index - 1][1] if index else hex(address)
-
-    @cached_property
-    def _function_addresses(self) -> list[int]:
-        return [address for address, _ in self.functions]
 
 
 def load_program(path: Path) -> Program:

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from mayolab._errors import InputError, unknown
-from mayolab._progress import Progress, quietly
+from mayolab._progress import Progress
 from mayolab._signer import OPERATIONS
 from mayolab.c_bridge.build import Build, build_library
 from mayolab.c_bridge.foreign.child import Child
@@ -28,7 +28,6 @@ from mayolab.c_bridge.timing.peers import (
 from mayolab.c_bridge.timing.workload import MESSAGE_BYTES, Workload
 from mayolab.params import ParameterSet, SetLike, parameter_set
 
-DEFAULT_SECONDS = 0.1
 _MAX_SECONDS = 60
 
 
@@ -82,7 +81,7 @@ class Benchmark:
 
 @dataclass(frozen=True)
 class _Variant:
-    """A build of ours, and its instrumented twin if a breakdown is wanted."""
+    """A build of ours, and an instrumented copy of it if shares by kernel are wanted."""
 
     target: Target
     arithmetic: str
@@ -136,8 +135,8 @@ def run_benchmark(
     arithmetics: Sequence[str] = ("nibble",),
     operations: Sequence[str] = OPERATIONS,
     by_kernel: bool = False,
-    seconds: float = DEFAULT_SECONDS,
-    progress: Progress = quietly,
+    seconds: float = 0.1,
+    progress: Progress | None = None,
 ) -> Benchmark:
     """Time each operation of each build and peer for about `seconds`."""
     if not 0 < seconds <= _MAX_SECONDS:

@@ -6,7 +6,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from mayolab._progress import Progress, quietly, tracked
+from mayolab._progress import Progress, tracked
 from mayolab.c_bridge.foreign.child import Child, OutputBuffer
 from mayolab.c_bridge.targets import PHASES
 
@@ -64,12 +64,12 @@ class Harness:
         self.ticks_per_second = child.call(child.support, "mayolab_ticks_per_second").word
 
     def empty_switches(self) -> Job:
-        """A job whose samples give `kernel_shares` the cost of the instrumentation."""
+        """A job that only switches phases, so that `kernel_shares` can subtract that cost."""
         address = self._child.address(self._child.support, "mayolab_empty_switches")
         return Job("the phase counter", address, [[]])
 
     def run(
-        self, groups: Sequence[Sequence[Job]], seconds_each: float, progress: Progress = quietly
+        self, groups: Sequence[Sequence[Job]], seconds_each: float, progress: Progress | None = None
     ) -> None:
         """Fill in the samples. Every round runs every job, in a new order.
 

@@ -1,6 +1,5 @@
 """`mayolab bench`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +57,7 @@ def command(plot: Path | None, output_format: str, **options: Any) -> None:
     from mayolab.report.bench import bench_figure, bench_table
     from mayolab.report.figures import save_figure
 
-    result = run_benchmark(**options, progress=partial(on_terminal, what="rounds"))
+    result = run_benchmark(**options, progress=on_terminal)
     show(bench_table(result), output_format)
     if plot is not None:
         save_figure(bench_figure(result), plot)

@@ -13,14 +13,10 @@ TIMINGS = "timings"
 
 @dataclass(frozen=True)
 class Part:
-    """`steps` is module.function under this package, imported only when the part is run."""
+    """`steps` names the module.function that yields the steps. It is imported only if needed."""
 
     heading: str
     steps: str
-
-    def plan(self, quick: bool) -> Iterable[Step]:
-        plan_steps = resolve_name(f"mayolab.reproduce.{self.steps}")
-        return list(plan_steps(quick))
 
 
 PARTS = {
@@ -43,7 +39,8 @@ def plan(names: Iterable[str], quick: bool) -> list[Step]:
     for part in parts:
         if part not in PARTS:
             raise unknown("part", part, PARTS)
-    steps = [step for part in PARTS if part in parts for step in PARTS[part].plan(quick)]
+    functions = (f"mayolab.reproduce.{PARTS[part].steps}" for part in PARTS if part in parts)
+    steps = [step for name in functions for step in resolve_name(name)(quick)]
     known = [step.name for step in steps]
     for name in chosen:
         if name not in (*PARTS, *known):
