@@ -1,4 +1,4 @@
-"""Attacks, really run on small keys, so that the estimates can be held against them."""
+"""Attacks that run on small keys, so that their work can be compared with the estimates."""
 
 from mayolab.attacks.outcome import Outcome
 from mayolab.attacks.registry import toy_sets

@@ -20,11 +20,11 @@ from mayolab.solvers.budget import Budget
 from mayolab.solvers.forms import pairing, polar, restrict
 from mayolab.solvers.linear import Elements
 
-_MOST_VECTORS = 4
+_MAX_VECTORS = 4
 
 
 def _shape(params: ParameterSet, vectors: int) -> tuple[int, int]:
-    """Affine variables, once the oil solutions are cut to a point, and independent equations."""
+    """Count variables and independent equations, in a slice that isolates an oil solution."""
     dimension = vectors * params.o - (vectors - 1) * params.v
     variables = params.n - max(dimension, 1)
     return variables, comb(vectors + 1, 2) * params.m - 2 * comb(vectors, 2)
@@ -32,7 +32,7 @@ def _shape(params: ParameterSet, vectors: int) -> tuple[int, int]:
 
 def _plan(params: ParameterSet, settings: Settings, budget: Budget) -> Plan:
     # The forms must be independent, which takes m well above their number.
-    most = max(2, min(_MOST_VECTORS, params.m // 2, max(predictions.intersection_trials(params))))
+    most = max(2, min(_MAX_VECTORS, params.m // 2, max(predictions.intersection_trials(params))))
     plans = []
     for vectors in allowed_values(settings, "vectors", range(2, most + 1)):
         variables, equations = _shape(params, vectors)

@@ -20,13 +20,13 @@ from mayolab.solvers.linear import Algebra, Elements, identity, padded
 
 _BATCH_BYTES = 2**20
 # Moving one matrix entry through NumPy takes about as long as this many multiplications.
-_HANDLING = 200
+_MULTIPLICATIONS_PER_MOVE = 200
 
 
 def _plan(params: ParameterSet, _settings: Settings, _budget: Budget) -> Plan:
     n, q = params.n, params.q
     predicted = predictions.kipnis_shamir(params)
-    per_member = n**2 * (padded(2 * n) + params.m + _HANDLING)
+    per_member = n**2 * (padded(2 * n) + params.m + _MULTIPLICATIONS_PER_MOVE)
     members = int(predicted["trials"]) * (q + 1)
     memory_bytes = 8 * max(_BATCH_BYTES, (q + 1) * n**2)
     return Plan({}, RunCost.of(members * per_member, memory_bytes, steps=10), predicted)

@@ -65,6 +65,8 @@ class RunnableAttack:
     """`run` returns a witness: the rows of an oil space, or a signature.
 
     `estimator` names the estimate that it tests, and `options` the settings that a user may fix.
+    With `runs_below_threshold`, a user who fixes settings may run it where the estimator says that
+    it does not apply. `second_set` gives another set under which the key's owner reuses the seed.
     """
 
     name: str
@@ -74,8 +76,8 @@ class RunnableAttack:
     toy_sets: Mapping[str, str]
     options: tuple[str, ...] = ()
     solves_systems: bool = False
-    runs_below_threshold: bool = False  # If a user fixes its settings.
-    second_set: Callable[[ParameterSet], ParameterSet] | None = None  # Signs with the same seed.
+    runs_below_threshold: bool = False
+    second_set: Callable[[ParameterSet], ParameterSet] | None = None
 
 
 def allowed_values(settings: Settings, name: str, possible: range) -> range:

@@ -36,7 +36,7 @@ def command(
     output_format: str,
     **options: Any,
 ) -> None:
-    """Hold the estimates against many seeded trials. Run it again to resume.
+    """Compare the estimates with many seeded trials. Run it again to resume.
 
     NAME is xl-degree (a SIZE is variables,equations), wedge-kernel, or any attack of
     `mayolab attack` (a SIZE is a parameter set). Without sizes it takes a default grid.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CONFIDENCE = 0.95
-# The estimator names one value for these, and a mean for the others.
+# The estimator predicts the exact value of these quantities, and only the mean of the others.
 _EXACT = ("degree", "kernel_dimension", "equations")
 _WAITING_TIMES = ("trials", "evaluations")
 

@@ -39,7 +39,7 @@ def new_manifest(
     quick: bool,
     only: Sequence[str],
 ) -> dict[str, Any]:
-    """The manifest, less the hash of the report, which shows the manifest and so comes later."""
+    """The manifest without the report's hash, since the report is made from the manifest."""
     data: dict[str, str] = {}
     variable: dict[str, str] = {}
     for section in sections:
@@ -91,7 +91,7 @@ def _versions() -> dict[str, str]:
 
 
 def _source_hash() -> str:
-    """A version number stays the same while the code is edited; this does not."""
+    """A hash of the installed source, which tells apart edited copies of one version."""
     root = Path(__file__).parents[1]
     paths = (
         Path(folder, name) for folder, _, names in os.walk(root, followlinks=True) for name in names

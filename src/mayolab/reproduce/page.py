@@ -52,7 +52,7 @@ def _section(section: Section) -> Iterator[str]:
 
 
 def _width(png: bytes) -> int:
-    """Two thirds of the pixels, so that text is the same size in every figure."""
+    """Show every PNG at two thirds of its width, so that text is the same size in all."""
     return int.from_bytes(png[16:20], "big") * 2 // 3
 
 

@@ -73,7 +73,7 @@ def reproduce(
 def _run(
     steps: Sequence[Step], jobs: int | None, progress: Callable[[str], object]
 ) -> list[Section]:
-    # The long steps, which are those with needs, go first. Timings get the machine to themselves.
+    # Steps that need a compiler or an extra take longest, so they start first. Timings run alone.
     shared = sorted((step for step in steps if step.part != TIMINGS), key=lambda s: not s.needs)
     alone = [step for step in steps if step.part == TIMINGS]
     done: dict[str, Section] = {}

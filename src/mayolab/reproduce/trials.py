@@ -11,12 +11,12 @@ from mayolab.params import parameter_set
 from mayolab.report.experiments import experiment_table
 from mayolab.reproduce.step import SEED, Checks, Findings, Step
 
-# A mean that chance would put this far from the expected one, or further, is a difference.
-_LEAST_LIKELIHOOD = 0.001
+# A mean with a lower p-value than this counts as an unexplained difference.
+_SIGNIFICANCE_LEVEL = 0.001
 _RANK_DEFECT = "Over a small field, a random system sometimes falls short of the generic rank."
 _RULE_FOR_MEANS = (
     f"A mean is an unexplained difference if chance gives one so far off with probability under "
-    f"{_LEAST_LIKELIHOOD}."
+    f"{_SIGNIFICANCE_LEVEL}."
 )
 _RULE_FOR_VALUES = (
     "A trial below the expected value is an unexplained difference, and so are half the trials "
@@ -102,7 +102,7 @@ def _experiment(name: str, quick: bool) -> Findings:
 
 
 def judge(results: Results, quantity: str) -> Checks:
-    """One comparison for each size. A known cause counts only if it predicts what was measured."""
+    """Check each size. A known cause explains a difference only if it predicts the measurement."""
     explained, unexplained = [], []
     rows = results.summary([quantity]).to_dict("records")
     for row in rows:
@@ -114,8 +114,8 @@ def judge(results: Results, quantity: str) -> Checks:
         values: list[Any] = [t.measured[quantity] for t in results.trials if t.size == size]
         expected, cause = _DESIGNS[results.experiment].expectation(size, predicted)
         if quantity == "trials":
-            chance = _likelihood(values, expected)
-            fits = chance >= _LEAST_LIKELIHOOD
+            chance = _p_value(values, expected)
+            fits = chance >= _SIGNIFICANCE_LEVEL
             cause = cause or f"Chance gives a mean so far off with probability {chance:.2g}."
         else:
             fits = min(values) == expected and 2 * values.count(expected) > len(values)
@@ -129,7 +129,7 @@ def judge(results: Results, quantity: str) -> Checks:
     return Checks(len(rows), explained, unexplained)
 
 
-def _likelihood(waiting_times: Sequence[float], mean: float) -> float:
+def _p_value(waiting_times: Sequence[float], mean: float) -> float:
     """The two-sided tail probability of their sum, if they are exponential with this mean."""
     from scipy import stats
 
