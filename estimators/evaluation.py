@@ -114,6 +114,7 @@ class Evaluation:
             },
             "broken": self.is_broken,
             "not_modelled": list(not_modelled(params)),
+            "description": params.description,
         }
 
     def to_row(self) -> dict[str, Any]:
@@ -131,6 +132,10 @@ class Evaluation:
             **{estimate.attack: estimate.log2_gates for estimate in self.estimates},
             "cost_model": self.model.name,
             "not_applicable": "; ".join(excuses),
+            "salt_bytes": params.salt_bytes,
+            "digest_bytes": params.digest_bytes or None,
+            # The whole set, for reading back: `name` may be a user's, and `level` not the set's.
+            "description": params.description,
         }
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from mayolab._errors import InputError, shorten
 from mayolab.params.catalogue import named_sets
+from mayolab.params.revisions import DEFAULT_LABEL
 from mayolab.params.sets import ParameterSet
 
 MAX_NAME_LENGTH = 64
@@ -56,8 +57,11 @@ def _official_outlines() -> frozenset[str]:
 
 @cache
 def _spellings() -> dict[str, ParameterSet]:
-    return {
-        _normalise(spelling): params
-        for name, params in named_sets().items()
-        for spelling in (name, name.removesuffix("-r2"))
-    }
+    spellings: dict[str, ParameterSet] = {}
+    # Sets share a KAT title across rounds and AES variants; it then means the default of each.
+    for params in sorted(named_sets().values(), key=lambda p: p.revision.label != DEFAULT_LABEL):
+        suffix = f"-r{params.revision.label}"
+        names = [params.name, params.name.removesuffix(f"-r{DEFAULT_LABEL}")]
+        for spelling in (*names, params.kat_title + suffix, params.kat_title):
+            spellings.setdefault(_normalise(spelling), params)
+    return spellings

@@ -127,16 +127,16 @@ def _from_options(pairs: Sequence[tuple[Any, Any]]) -> ParameterSet:
             raise unknown("option", str(given), (*OPTIONS, "name"))
         if key in options:
             raise InputError(f"{key} is given twice")
-        options[key] = _convert(key, value)
+        options[key] = option_value(key, value)
     name = options.pop("name", None)
     # Of the schemes that have the most of the given dimensions, the one with the fewest others.
     record = min(
         SCHEMES.values(),
-        key=lambda each: (-len(options.keys() & _required(each)), len(each.dimensions)),
+        key=lambda each: (-len(options.keys() & required_of(each)), len(each.dimensions)),
     )
-    for key in _required(record):
+    for key in required_of(record):
         if key not in options:
-            needs = (f"{r.title} needs {listed(_required(r), 'and')}" for r in SCHEMES.values())
+            needs = (f"{r.title} needs {listed(required_of(r), 'and')}" for r in SCHEMES.values())
             raise InputError(f"{key} is missing: {'; '.join(needs)}")
     for key in options:
         if key not in options_of(record):
@@ -146,7 +146,8 @@ def _from_options(pairs: Sequence[tuple[Any, Any]]) -> ParameterSet:
     return params if name is None else with_name(params, name)
 
 
-def _required(record: type[ParameterSet]) -> list[str]:
+def required_of(record: type[ParameterSet]) -> list[str]:
+    """The dimensions that have no default."""
     return [name for name in record.dimensions if name != "q"]
 
 
@@ -164,7 +165,7 @@ def revision_named(record: type[ParameterSet], given: object) -> Revision:
     return record.revisions[label]
 
 
-def _convert(key: str, value: Any) -> Any:
+def option_value(key: str, value: Any) -> Any:
     if key == "keys":
         return re.sub(r"[_+ ]", "-", str(value).strip().lower())
     if key in ("round", "name"):

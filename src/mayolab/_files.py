@@ -3,10 +3,12 @@
 import codecs
 import errno
 import os
+import re
 import secrets
 import shutil
 import sys
 import tempfile
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -28,6 +30,8 @@ _REMEDIES = {
 _OF_AN_OPEN_FILE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 # Each run of the command line keeps its temporary files in one such folder.
 RUN_FOLDERS = "mayolab-run-*"
+# Text that looks guarded already is guarded again, so that the guard can be taken off.
+_FORMULA = re.compile(r"'*[\t\r]|['\s\x00-\x1f\u200b\ufeff]*[=+@-]")
 _OPEN_FILES = Path("/proc/self/fd")
 
 
@@ -47,6 +51,19 @@ def text_encoding(start: bytes) -> str:
     """UTF-16 if the bytes start with its byte order mark, else UTF-8 with or without one."""
     wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return "utf-16" if wide else "utf-8-sig"
+
+
+def guard_formula(text: str) -> str:
+    """Put an apostrophe before a CSV cell that a spreadsheet would run as a formula.
+
+    >>> guard_formula(" =1+1"), unguard_formula("' =1+1"), unguard_formula("'tis")
+    ("' =1+1", ' =1+1', "'tis")
+    """
+    return "'" + text if _FORMULA.match(unicodedata.normalize("NFKC", text)) else text
+
+
+def unguard_formula(cell: str) -> str:
+    return cell[1:] if guard_formula(cell[1:]) == cell else cell
 
 
 def write_failure(place: object, error: OSError, instead: str = "write elsewhere") -> StorageError:

@@ -135,3 +135,16 @@ def test_salt_and_digest_follow_the_level_or_else_the_target(description, length
 def test_python_callers_are_refused_too(q):
     with pytest.raises(InputError, match="q must be"):
         parameter_set({"n": 85, "m": 76, "o": 9, "k": 9, "q": q})
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("OV(256,112,44)-pkc-skc", "UOV-Ip-pkc-skc-r2"),
+        ("OV(16, 160, 64)-classic", "UOV-Is-r2"),
+        ("ov(16,160,64)-pkc-r3", "UOV-Is-pkc-r3"),
+        ("OV(256,244,96)", "UOV-V-r2"),
+    ],
+)
+def test_the_titles_of_pqovs_files_are_names(title, name):
+    assert parameter_set(title).name == name

@@ -185,7 +185,9 @@ def members(value):
     for name in dir(value):
         if not name.startswith("_") or name in ("__call__", "__getitem__"):
             member = getattr(value, name)
-            found[name] = arguments(member) if callable(member) else None
+            # Sage's matrices and polynomials are callable, but are values here.
+            is_call = callable(member) and not type(member).__module__.startswith("sage.")
+            found[name] = arguments(member) if is_call else None
     return found
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from tabulate import tabulate
 
 from mayolab._errors import unknown
+from mayolab._files import guard_formula
 from mayolab.report.latex import latex_block
 from mayolab.report.result import Block, Heading, Result, Table
 
@@ -116,7 +117,4 @@ def _csv(table: Table) -> str:
 
 
 def _csv_cell(value: object) -> object:
-    # A spreadsheet would run such text as a formula.
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return "'" + value
-    return value
+    return guard_formula(value) if isinstance(value, str) else value
