@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --only-binary :all:
-EXTRAS := sage arm experiments notebooks dev
+EXTRAS := sage arm experiments rtl notebooks dev
 # Stamps: the core is installed; each extra was tried; every extra is installed.
 CORE := .venv/.core
 TRIED := .venv/.tried
 INSTALLED := .venv/.installed
-C_SOURCES = $(shell find c_bridge sage tests benchmarks -name '*.[ch]')
+C_SOURCES = $(shell find c_bridge sage tests benchmarks -name '*.[ch]') src/mayolab/hardware/harness.cpp
 
 .PHONY: run test test-all lint format reproduce clean
 

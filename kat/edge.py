@@ -152,7 +152,11 @@ class _CaseFactory:
         self._signer, self._params = signer, signer.params
         self.seed = _fixed_bytes("seed", self._params.seed_bytes)
         self.public_key, self.secret_key = signer.keygen(self.seed)
-        self._expanded_key = signer.expand_secret_key(self.secret_key)
+        self._sign = (
+            partial(signer.sign_expanded, signer.expand_secret_key(self.secret_key))
+            if signer.expands_keys
+            else partial(signer.sign, self.secret_key)
+        )
         self._counter = AttemptCounter(self._params, self.seed)
         self._randomness = _fixed_bytes("randomness", self._params.salt_bytes)
         self._element_bits = self._params.q.bit_length() - 1
@@ -161,7 +165,7 @@ class _CaseFactory:
         self, name: str, catches: str, message: bytes, randomness: bytes | None = None
     ) -> EdgeCase:
         randomness = randomness or self._randomness
-        signature = self._signer.sign_expanded(self._expanded_key, message, randomness)
+        signature = self._sign(message, randomness)
         attempts = self._counter.count(message, signature)
         if attempts is None:
             raise SigningError(

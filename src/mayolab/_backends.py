@@ -8,7 +8,8 @@ from mayolab.c_bridge.targets import TARGETS, resolve_target
 from mayolab.params import SetLike, parameter_set
 
 # The back ends that are not C targets, each with the callable that makes its signer from a set.
-OTHER_BACKENDS = {"sage": "mayolab.scheme.signer:SageSigner"}
+HARDWARE_BACKENDS = {"rtl": "mayolab.hardware.simulator:rtl_signer"}
+OTHER_BACKENDS = {"sage": "mayolab.scheme.signer:SageSigner", **HARDWARE_BACKENDS}
 BACKENDS = ("auto", *OTHER_BACKENDS, *TARGETS)
 
 

@@ -23,6 +23,9 @@ class Signer(ABC):
     methods. For research only: do not use it to protect anything.
     """
 
+    # False for a back end that has only compact keys, and refuses the calls on expanded ones.
+    expands_keys = True
+
     def __init__(self, params: ParameterSet, backend: str) -> None:
         params.require_signable()
         self.params = params

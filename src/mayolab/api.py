@@ -107,15 +107,22 @@ def profile(
     operations: str | Sequence[str] = MAIN_OPERATIONS,
     by_kernel: bool = False,
     aes_instructions: bool = True,
+    lanes: int | None = None,
+    iterative_aes: bool = False,
+    synthesise: bool = False,
 ) -> Result:
-    """Give what parameter sets cost on emulated Arm cores and modelled FPGAs.
+    """Give what parameter sets cost on emulated Arm cores, modelled FPGAs and our accelerator.
 
     Args:
         sets: parameter sets, or their descriptions.
-        targets: one or more of "m4", "m4-small" and "neon" (emulated), and "fpga" (modelled).
+        targets: one or more of "m4", "m4-small" and "neon" (emulated), "fpga" (modelled) and
+            "rtl" (simulated).
         operations: one or more names of a signer's methods, such as "sign" or "verify_expanded".
         by_kernel: add a row for each kernel under its operation.
         aes_instructions: false for a "neon" core that has no AES instructions.
+        lanes: for "rtl", the number of arithmetic lanes.
+        iterative_aes: for "rtl", AES cores that do a round a cycle, in place of pipelined ones.
+        synthesise: for "rtl", add the area and the logic depth from Yosys. This takes minutes.
 
     >>> profile("MAYO1", targets="fpga", operations="sign").to_frame()["design"].tolist()
     ['iterative-aes', 'pipelined-aes']
@@ -128,6 +135,9 @@ def profile(
         _names("target", targets),
         _names("operation", operations),
         aes_instructions=aes_instructions,
+        lanes=lanes,
+        iterative_aes=iterative_aes,
+        synthesise=synthesise,
         progress=on_terminal,
     )
     return profile_result(rows, by_kernel)

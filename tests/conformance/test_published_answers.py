@@ -8,7 +8,7 @@ import pytest
 
 from mayolab.kat import compute_digests, published_digests
 from mayolab.kat.attempts import AttemptCounter
-from support.backends import NATIVE, matrix, signer_or_skip
+from support.backends import NATIVE, SLOW_TO_BUILD, matrix, signer_or_skip
 
 # Between them: both fields, bitslicing, the linear term and four-round AES.
 REPRESENTATIVE = ("MAYO2-r1", "MAYO2-r2", "MAYO1-r3", "UOV-Ip-pkc-skc-aes4-r2", "UOV-Is-r2")
@@ -24,6 +24,8 @@ def sha256(data):
 
 def is_quick(backend, name):
     """Compiling every set for every target takes minutes."""
+    if backend in SLOW_TO_BUILD:
+        return False
     return name in (REPRESENTATIVE if backend in ("sage", *NATIVE) else ["MAYO2-r2"])
 
 

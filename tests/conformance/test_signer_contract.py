@@ -7,7 +7,7 @@ import pytest
 from mayolab import InputError, SigningError
 from mayolab.kat import edge_vectors
 from mayolab.kat.edge import check_edge_vectors
-from support.backends import matrix, signer_or_skip
+from support.backends import expanding_signer_or_skip, matrix, signer_or_skip
 
 # Odd v, vo, ko and nk (a spare nibble), with ko = m + 1.
 ODD = "n=20,m=14,o=5,k=3"
@@ -59,7 +59,7 @@ def test_edge_vectors(backend, description):
 
 @toys
 def test_expanded_keys_are_in_the_specifications_layout(backend, description):
-    signer = signer_or_skip(description, backend)
+    signer = expanding_signer_or_skip(description, backend)
     textbook, vectors = reference(description)
     params, case = signer.params, vectors.cases[1]
     esk = signer.expand_secret_key(vectors.secret_key)
@@ -105,7 +105,7 @@ def test_a_key_of_the_wrong_length_is_refused(backend, description):
 @matrix(QUICK_EVERYWHERE, is_quick)
 def test_signing_raises_after_256_failed_attempts(backend, description):
     """With L = 0 the linear system is zero in every attempt."""
-    signer = signer_or_skip(description, backend)
+    signer = expanding_signer_or_skip(description, backend)
     esk = signer.expand_secret_key(reference(description)[1].secret_key)
     l_bytes = signer.params.p2_bytes
     with pytest.raises(SigningError, match="256"):

@@ -13,7 +13,9 @@ BACKENDS = (*OTHER_BACKENDS, *TARGETS)
 # The targets that are never emulated. Tests skip those that this processor cannot run.
 NATIVE = tuple(name for name, target in TARGETS.items() if not target.core)
 # Sets that a back end documents it cannot run, as back end -> predicate on the set.
-UNSUPPORTED = {}
+UNSUPPORTED = {"rtl": lambda params: params.stores_expanded_secret_key}
+# Back ends that take most of a minute to build for a set of full size.
+SLOW_TO_BUILD = ("rtl",)
 
 _signer = cache(mayolab.signer)
 # For tests in which the back end is beside the point: this one is the quickest to compile.
@@ -26,6 +28,13 @@ def signer_or_skip(description, backend):
         return _signer(mayolab.parameter_set(description), backend)
     except MissingDependencyError as error:
         pytest.skip(str(error))
+
+
+def expanding_signer_or_skip(description, backend):
+    signer = signer_or_skip(description, backend)
+    if not signer.expands_keys:
+        pytest.skip(f"the {backend} back end has no expanded keys")
+    return signer
 
 
 def matrix(sets, quick):

@@ -5,19 +5,24 @@ from dataclasses import replace
 
 from mayolab.c_bridge.arm.boards import BOARDS
 from mayolab.c_bridge.arm.profile import MESSAGE
-from mayolab.performance.profile import BLANK_ROW, Row
+from mayolab.hardware.simulator import PROFILED_MESSAGE_BYTES
+from mayolab.performance.profile import BLANK_ROW, MODELLED_TARGETS, Row
 from mayolab.report.result import Column, Document, Result, Table
 
 _COLUMNS = (
     Column("set", "Set"),
     Column("target", "Target"),
     Column("design", "Design"),
+    Column("lanes", "Lanes"),
     Column("operation", "Operation"),
     Column("kernel", "Kernel"),
     Column("instructions", "Instructions\n(emulated)", ","),
-    Column("cycles", "Cycles\n(modelled)", ","),
+    Column("cycles", "Cycles", ","),
     Column("ram_bytes", "RAM bytes", ","),
     Column("stack_bytes", "Stack\nbytes", ","),
+    Column("luts", "LUTs", ","),
+    Column("flip_flops", "Flip-\nflops", ","),
+    Column("logic_levels", "Logic\nlevels"),
     Column("block_rams", "Block\nRAMs", "g"),
     Column("code_bytes", "Code\nbytes", ","),
     Column("smallest_board", "Smallest board"),
@@ -25,9 +30,10 @@ _COLUMNS = (
 # The full headings are too wide for a page. There the notes say what is emulated or modelled.
 _LATEX_HEADINGS = {
     "instructions": "Instructions",
-    "cycles": "Cycles",
     "ram_bytes": "RAM",
     "stack_bytes": "Stack",
+    "flip_flops": "FFs",
+    "logic_levels": "Levels",
     "block_rams": "Blocks",
     "code_bytes": "Code",
     "smallest_board": "Board",
@@ -46,14 +52,17 @@ def profile_result(rows: Sequence[Row], by_kernel: bool = False, title: str = ""
         keys.insert(keys.index("operation") + 1, "kernel")
     shown = [row | {"smallest_board": "none"} if row["boards"] == [] else row for row in lines]
     columns = [c for c in _COLUMNS if any(row.get(c.key) is not None for row in shown)]
-    bases = " or ".join(sorted({row["ram_basis"] for row in rows} - {None}))
+    ram, cycles = (
+        " or ".join(sorted({row[key] for row in rows} - {None}))
+        for key in ("ram_basis", "cycles_basis")
+    )
 
     def table(headings: dict[str, str]) -> Table:
         headed = [replace(c, heading=headings.get(c.key, c.heading)) for c in columns]
         return Table(headed, shown, title, notes)
 
     return Document(
-        [table({"ram_bytes": f"RAM bytes\n({bases})"})],
+        [table({"ram_bytes": f"RAM bytes\n({ram})", "cycles": f"Cycles\n({cycles})"})],
         Table([Column(key, key) for key in keys], lines, notes=notes),
         list(rows),
         [table(_LATEX_HEADINGS)],
@@ -82,9 +91,20 @@ def _notes(rows: Sequence[Row]) -> list[str]:
             "it also holds the keys, in flash where they are only read; so does each larger one. "
             f"KiB of RAM: {boards}."
         )
-    if not all(is_emulated):
+    if any(row["target"] in MODELLED_TARGETS for row in rows):
         notes.append(
             "FPGA: cycles and RAM are modelled. RAM is the capacity of the whole design's 36 Kb "
             "block RAMs. An operation without figures has no model."
+        )
+    if any(row["cycles_basis"] == "simulated" for row in rows):
+        notes.append(
+            "Accelerator: cycles are simulated, and include moving the keys, the signature and a "
+            f"{PROFILED_MESSAGE_BYTES}-byte message through its ports."
+        )
+    for tool in sorted({row["synthesis_tool"] for row in rows} - {None}):
+        notes.append(
+            f"The accelerator's area is that of the whole design, from {tool} for Xilinx 7-series; "
+            "Vivado's would differ. LUTs include those used as memory, and RAM is the capacity of "
+            "the 36 Kb block RAMs. Nothing was placed or routed."
         )
     return notes
