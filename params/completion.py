@@ -18,21 +18,29 @@ class Completion(NamedTuple):
     cannot_sign: str | None
 
 
+def default_name(params: ParameterSet) -> str:
+    """The set's name or, without one, a name made from its dimensions.
+
+    >>> default_name(parameter_set("n=87,m=78,o=9,k=9,round=3"))
+    'MAYO-87-78-9-9-r3'
+    """
+    numbers = (getattr(params, key) for key in params.dimensions if key != "q" or params.q != 16)
+    made = "-".join([params.title, *map(str, numbers), f"r{params.revision.label}"])
+    return params.own_name or params.official_name or made
+
+
 def complete(params: SetLike, name: str | None, progress: Progress | None = None) -> Completion:
     """Give a set a name, fix its f(z) and its whipping table, and check both."""
     from mayolab.params.polynomial import check_mds, reduction_tail
 
     found = parameter_set(params)
-    if name is None and not (found.own_name or found.official_name):
-        numbers = (getattr(found, key) for key in found.dimensions if key != "q" or found.q != 16)
-        name = "-".join([found.title, *map(str, numbers), f"r{found.revision.label}"])
     fixed: dict[str, Any] = {}
     if found.is_whipped and found.q == 16:
         fixed["tail"] = reduction_tail(found)
     if found.revision.tabulated_exponents:
         fixed["whipping"] = found.whipping_exponents
     found = replace(found, **fixed)
-    found = found if name is None else with_name(found, name)
+    found = with_name(found, default_name(found) if name is None else name)
     checked = check_mds(found, progress) if fixed.keys() == {"tail", "whipping"} else None
     try:
         found.require_signable()

@@ -49,8 +49,8 @@ def read_design(path: Path) -> dict[str, Any]:
         )
     del options["format"]
     version = options.pop("version", None)
-    if type(version) is not int or version != VERSION:
+    if str(version) != str(VERSION):
         raise InputError(
             f"{path} has version {shorten(version)}, and this mayolab reads version {VERSION}"
         )
-    return options
+    return options | {"scheme": str(options.get("scheme")).lower()}

@@ -42,12 +42,19 @@ INLINE uint32_t aes_substitute(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
            (uint32_t)AES_SBOX[c >> 16 & 255] << 16 | (uint32_t)AES_SBOX[d >> 24] << 24;
 }
 
+/* Between a block's bytes and its four columns as numbers. */
+INLINE void aes_byte_order(uint32_t block[4]) {
+    for (size_t i = 0; IS_BIG_ENDIAN && i < 4; i++)
+        block[i] = little_endian32(block[i]);
+}
+
 KERNEL void aes_start(aes_stream *stream, const uint8_t key[16], const uint8_t iv[16]) {
     for (size_t x = 0; x < 256; x++) {
         uint32_t once = AES_SBOX[x], twice = aes_double(once);
         stream->mixed[x] = twice | once << 8 | once << 16 | (twice ^ once) << 24;
     }
     copy_bytes(stream->round_keys[0], key, 16);
+    aes_byte_order(stream->round_keys[0]);
     uint32_t constant = 1;
     for (size_t round = 1; round <= AES_ROUNDS; round++, constant = aes_double(constant)) {
         const uint32_t *previous = stream->round_keys[round - 1];
@@ -56,7 +63,9 @@ KERNEL void aes_start(aes_stream *stream, const uint8_t key[16], const uint8_t i
         for (size_t i = 0; i < 4; i++)
             stream->round_keys[round][i] = word ^= previous[i];
     }
+    aes_byte_order(stream->round_keys[0]);
     xor_bytes((uint8_t *)stream->round_keys[0], iv, 16);
+    aes_byte_order(stream->round_keys[0]);
 }
 
 KERNEL void aes_generate(const aes_stream *stream, uint8_t *out, size_t first, size_t units) {
@@ -78,7 +87,7 @@ KERNEL void aes_generate(const aes_stream *stream, uint8_t *out, size_t first, s
         UNROLL
         for (size_t i = 0; i < 4; i++) {
             uint32_t word = aes_substitute(s[i], s[(i + 1) % 4], s[(i + 2) % 4], s[(i + 3) % 4]);
-            word ^= stream->round_keys[AES_ROUNDS][i];
+            word = little_endian32(word ^ stream->round_keys[AES_ROUNDS][i]);
             copy_bytes(out + 16 * block + 4 * i, &word, 4);
         }
     }

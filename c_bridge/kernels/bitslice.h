@@ -24,8 +24,8 @@ KERNEL void nibbles_from_planes(uint8_t *mvecs, size_t bytes) {
     for (size_t at = 0; at < bytes; at += 4) {
         uint32_t word;
         copy_bytes(&word, mvecs + at, 4);
-        word = swap_bits(swap_bits(word, 0x00aa00aa, 7), 0x0000cccc, 14);
-        word = swap_bits(swap_bits(word, 0x00f000f0, 4), 0x0000ff00, 8);
+        word = swap_bits(swap_bits(little_endian32(word), 0x00aa00aa, 7), 0x0000cccc, 14);
+        word = little_endian32(swap_bits(swap_bits(word, 0x00f000f0, 4), 0x0000ff00, 8));
         copy_bytes(mvecs + at, &word, 4);
     }
 }
@@ -35,7 +35,8 @@ KERNEL void planes_from_nibbles(uint8_t *mvecs, size_t bytes) {
         uint32_t words[MAX(PLANE_BYTES, 1)];
         copy_bytes(words, mvec, 4 * PLANE_BYTES);
         for (int i = 0; i < PLANE_BYTES; i++) {
-            uint32_t word = swap_bits(swap_bits(words[i], 0x0000ff00, 8), 0x00f000f0, 4);
+            uint32_t word = little_endian32(words[i]);
+            word = swap_bits(swap_bits(word, 0x0000ff00, 8), 0x00f000f0, 4);
             word = swap_bits(swap_bits(word, 0x0000cccc, 14), 0x00aa00aa, 7);
             for (size_t plane = 0; plane < 4; plane++)
                 mvec[plane * PLANE_BYTES + i] = (uint8_t)(word >> 8 * plane);

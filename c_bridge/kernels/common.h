@@ -7,8 +7,14 @@
 #include "mayolab.h"
 #include "params.h"
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "the kernels assume a little-endian machine"
+/* Between a word's value and its bytes in memory, lowest first. */
+#define IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+#if IS_BIG_ENDIAN
+#define little_endian32 __builtin_bswap32
+#define little_endian64 __builtin_bswap64
+#else
+#define little_endian32(word) (word)
+#define little_endian64(word) (word)
 #endif
 
 enum { N = PARAM_N, M = PARAM_M, O = PARAM_O, K = PARAM_K, V = N - O };

@@ -62,8 +62,15 @@ PROVIDES(void, multiply, uint8_t *out, size_t out_stride, size_t outputs, bool a
          const multiplier *scalars, panel rows);
 #endif
 
-/* UNIT_KECCAK. */
+/* UNIT_SHAKE. A sponge that has been started must be finished or abandoned, once. */
+PROVIDES(void, shake_start, shake *sponge);
+PROVIDES(void, shake_start_from, shake *sponge, const shake *original);
+PROVIDES(void, shake_absorb, shake *sponge, const uint8_t *in, size_t bytes);
+PROVIDES(void, shake_finish, shake *sponge, uint8_t *out, size_t bytes);
+PROVIDES(void, shake_abandon, shake *sponge);
+#ifdef MAYOLAB_SHAKE_H /* UNIT_KECCAK, which only shake.h uses. */
 PROVIDES(void, keccak_permute, uint64_t state[25]);
+#endif
 
 /* UNIT_AES sees public data only. Block j of a stream is AES(key, iv XOR j), in AES_ROUNDS rounds.
  * `first` and `count` are in units of AES_UNIT_BYTES. */

@@ -2,6 +2,8 @@
 #ifndef MAYOLAB_SHAKE_H
 #define MAYOLAB_SHAKE_H
 
+#include UNIT_KECCAK
+
 #define SHAKE_RATE 136
 
 typedef struct {
@@ -9,8 +11,25 @@ typedef struct {
     size_t position;
 } shake;
 
+/* The state is kept as bytes in the order of FIPS 202. */
+INLINE void shake_permute(shake *sponge) {
+    for (size_t i = 0; IS_BIG_ENDIAN && i < 25; i++)
+        sponge->state[i] = little_endian64(sponge->state[i]);
+    keccak_permute(sponge->state);
+    for (size_t i = 0; IS_BIG_ENDIAN && i < 25; i++)
+        sponge->state[i] = little_endian64(sponge->state[i]);
+}
+
 INLINE void shake_start(shake *sponge) {
     zero_bytes(sponge, sizeof *sponge);
+}
+
+INLINE void shake_start_from(shake *sponge, const shake *original) {
+    *sponge = *original;
+}
+
+INLINE void shake_abandon(shake *sponge) {
+    (void)sponge;
 }
 
 KERNEL void shake_absorb(shake *sponge, const uint8_t *in, size_t bytes) {
@@ -22,7 +41,7 @@ KERNEL void shake_absorb(shake *sponge, const uint8_t *in, size_t bytes) {
         bytes -= piece;
         sponge->position += piece;
         if (sponge->position == SHAKE_RATE) {
-            keccak_permute(sponge->state);
+            shake_permute(sponge);
             sponge->position = 0;
         }
     }
@@ -35,7 +54,7 @@ KERNEL void shake_finish(shake *sponge, uint8_t *out, size_t bytes) {
     state[sponge->position] ^= 0x1f;
     state[SHAKE_RATE - 1] ^= 0x80;
     for (size_t done = 0; done < bytes; done += SHAKE_RATE) {
-        keccak_permute(sponge->state);
+        shake_permute(sponge);
         copy_bytes(out + done, state, MIN(bytes - done, SHAKE_RATE));
     }
     PHASE(OTHER);

@@ -6,7 +6,13 @@
 #include "common.h"
 
 #include MAYOLAB_TARGET
+#ifdef MAYOLAB_LIBRARY /* An export that takes SHAKE and AES from the library around it. */
+#include MAYOLAB_LIBRARY
+#endif
 
+#ifndef UNIT_SHAKE
+#define UNIT_SHAKE "shake.h"
+#endif
 #ifndef UNIT_KECCAK
 #define UNIT_KECCAK "keccak.h"
 #endif
@@ -30,8 +36,7 @@
 #define UNIT_SYSTEM "system.h"
 #endif
 
-#include UNIT_KECCAK
-#include "shake.h"
+#include UNIT_SHAKE
 #include UNIT_AES
 #include UNIT_TRANSPOSE
 #include "lanes.h"

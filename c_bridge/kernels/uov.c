@@ -10,7 +10,7 @@ KERNEL void derive_target(scheme_state *state, shake *salted, const uint8_t *mes
     shake_start(salted);
     shake_absorb(salted, message, message_bytes);
     shake_absorb(salted, salt, SALT_BYTES);
-    state->sponge = *salted;
+    shake_start_from(&state->sponge, salted);
     shake_finish(&state->sponge, state->target, MVEC_BYTES);
 }
 
@@ -26,16 +26,18 @@ KERNEL int sign(uint8_t *signature, const uint8_t *message, size_t message_bytes
 
     for (unsigned attempt = 0; attempt < SIGNING_ATTEMPTS; attempt++) {
         const uint8_t counter = (uint8_t)attempt;
-        state->sponge = salted;
+        shake_start_from(&state->sponge, &salted);
         shake_absorb(&state->sponge, state->seed, SEED_BYTES);
         shake_absorb(&state->sponge, &counter, 1);
         shake_finish(&state->sponge, state->squeezed, PACKED_BYTES(V));
         zero_bytes(state->oil_parts, sizeof state->oil_parts);
         if (attempt_preimage(space, &key, format)) {
             write_signature(signature, state);
+            shake_abandon(&salted);
             return 0;
         }
     }
+    shake_abandon(&salted);
     return -1;
 }
 
@@ -44,5 +46,6 @@ int mayolab_verify(const uint8_t *signature, const uint8_t *message, size_t mess
     workspace *space = workspace_at(memory);
     shake salted;
     derive_target(&space->state, &salted, message, message_bytes, signature + SOLUTION_BYTES);
+    shake_abandon(&salted);
     return check_preimage(signature, pk, format, space);
 }

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mayolab._backends import signer
     from mayolab._errors import InputError, MissingDependencyError, SigningError
     from mayolab._signer import Signer
-    from mayolab.api import bench, design, estimate, profile, table
+    from mayolab.api import bench, design, estimate, export, profile, table
     from mayolab.params import parameter_set
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "bench",
     "design",
     "estimate",
+    "export",
     "parameter_set",
     "profile",
     "signer",
@@ -33,7 +34,7 @@ _MODULES = {
     "_backends": ("signer",),
     "_errors": ("InputError", "MissingDependencyError", "SigningError"),
     "_signer": ("Signer",),
-    "api": ("bench", "design", "estimate", "profile", "table"),
+    "api": ("bench", "design", "estimate", "export", "profile", "table"),
     "params": ("parameter_set",),
 }
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from mayolab._backends import HARDWARE_BACKENDS
 from mayolab._errors import InputError
 from mayolab._files import write_atomically
 from mayolab._progress import on_terminal
@@ -99,6 +100,49 @@ def design(
     if output is not None:
         write_atomically(Path(output), result.to_toml())
     return result
+
+
+def export(
+    params: SetLike,
+    output: str | os.PathLike[str],
+    *,
+    layout: str = "nist",
+    backends: str | Sequence[str] = (),
+    prefix: str | None = None,
+    arithmetic: str = "nibble",
+    lanes: int | None = None,
+    iterative_aes: bool = False,
+) -> list[Path]:
+    """Write a set's C sources, and return the files' paths. No other content is replaced.
+
+    Args:
+        params: a parameter set, or its description.
+        output: the folder to write.
+        layout: "nist" for a folder that builds alone, "liboqs" or "pqm4".
+        backends: C targets. By default "portable", or all that liboqs or pqm4 can run.
+            "rtl" alone writes the accelerator's Verilog.
+        prefix: the start of every symbol, so that several sets link into one program.
+        arithmetic: "nibble", or "bitsliced" for a set of round 1.
+        lanes: for "rtl", the number of arithmetic lanes.
+        iterative_aes: for "rtl", AES cores that do a round a cycle, in place of pipelined ones.
+    """
+    from mayolab._export import c_files, verilog_files
+    from mayolab.c_bridge.export.sources import write_folder
+
+    found = parameter_set(params)
+    names = [backends] if isinstance(backends, str) else list(backends)
+    if any(name in HARDWARE_BACKENDS for name in names):
+        if (len(set(names)), layout, prefix, arithmetic) != (1, "nist", None, "nibble"):
+            raise InputError(
+                "--layout, --prefix, --arithmetic and other back ends are for C kernels, not rtl"
+            )
+        files = verilog_files(found, lanes, iterative_aes)
+    elif lanes is not None or iterative_aes:
+        raise InputError("--lanes and --iterative-aes are for --backend rtl")
+    else:
+        files = c_files(found, layout, names, prefix, arithmetic)
+    write_folder(Path(output), files)
+    return [Path(output, name) for name in files]
 
 
 def profile(

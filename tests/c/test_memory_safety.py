@@ -18,6 +18,7 @@ from support.cdrivers import (
     cases,
     compiler,
     native,
+    pattern,
     require_toolchain,
     run,
 )
@@ -25,10 +26,6 @@ from support.cdrivers import (
 SANITIZERS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 FUZZER = ("-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
 FUZZ_PROBE = "int LLVMFuzzerTestOneInput(const char *data, unsigned long size) { return 0; }"
-
-
-def pattern(length, start):
-    return bytes((start + 7 * i) % 251 for i in range(length))
 
 
 def sanitized(description, backend, family, **options):

@@ -7,8 +7,8 @@ import pytest
 
 from mayolab import parameter_set
 from mayolab.c_bridge.build import find_compiler
-from mayolab.c_bridge.nist.export import exported_files, write_folder
-from mayolab.c_bridge.targets import TARGETS
+from mayolab.c_bridge.export.nist import nist_files
+from mayolab.c_bridge.export.sources import ExportRequest, write_folder
 
 HERE = Path(__file__).parent
 NIST_CALLS = {
@@ -31,7 +31,7 @@ def link(tmp_path_factory):
     @cache
     def compiled(description):
         params, folder = parameter_set(description), tmp_path_factory.mktemp("exported")
-        write_folder(folder, exported_files(params, TARGETS["portable"]))
+        write_folder(folder, nist_files(ExportRequest(params)))
         kernels = f"kernels/{params.scheme}.o"
         subprocess.run(["make", "CFLAGS=-O1", kernels], cwd=folder, check=True, capture_output=True)
         return folder, folder / kernels

@@ -7,12 +7,19 @@ import sys
 
 import pytest
 
+import mayolab
 from mayolab import parameter_set
-from mayolab.c_bridge.nist.export import exported_files
+from mayolab.c_bridge.build import find_compiler
+from mayolab.c_bridge.export.nist import nist_files
+from mayolab.c_bridge.export.sources import ExportRequest
 from mayolab.c_bridge.targets import TARGETS
 from support.backends import NATIVE
 from support.cdrivers import cases, native
 from support.toy_sets import TOY_MAYO, TOY_UOV
+
+
+def exported_files(params, target):
+    return nist_files(ExportRequest(params, [target]))
 
 
 def make(folder, *arguments):
@@ -68,6 +75,51 @@ def test_only_the_chosen_scheme_and_target_are_exported():
     assert not [name for name in names if "uov" in name or "avx512" in name or "neon" in name]
 
 
+def test_the_sources_carry_the_name_and_the_whole_definition():
+    params = mayolab.design("n=107,m=64,o=22,k=3,round=3,digest_bytes=34", name="Mine").params
+    files = exported_files(params, TARGETS["portable"])
+    assert '#define CRYPTO_ALGNAME "Mine"' in files["api.h"]
+    definition = files["api.h"].split('CRYPTO_DEFINITION "')[1].split('"')[0]
+    assert parameter_set(definition) == params and "whipping=4.1.2.5.0.3" in definition
+    assert definition in files["README.md"] and "not the submitters'" in files["README.md"]
+
+
+def test_a_neon_readme_names_the_aes_instructions():
+    with_aes = dataclasses.replace(TARGETS["neon"], flags=("-march=armv8-a+crypto",))
+    readme = exported_files(parameter_set("MAYO1"), with_aes)["README.md"]
+    assert "AES instructions" in readme and "Raspberry Pi 4" in readme
+
+
+TWO_SETS = """
+#include "first/api.h"
+#include "first/kernels/mayolab.h"
+#include "second/portable/api.h"
+#include "second/portable/kernels/mayolab.h"
+#define WORKS(P) ({ \\
+    static unsigned char pk[P##CRYPTO_PUBLICKEYBYTES], sk[P##CRYPTO_SECRETKEYBYTES]; \\
+    unsigned char sig[P##CRYPTO_BYTES]; size_t length; \\
+    !P##crypto_sign_keypair(pk, sk) && !P##crypto_sign_signature(sig, &length, sk, 9, sk) && \\
+    !P##crypto_sign_verify(sig, length, sk, 9, pk) && \\
+    P##crypto_sign_verify(sig, length, sk, 8, pk); })
+int main(void) { return !(WORKS(one_) && WORKS(two_portable_)); }
+"""
+
+
+def test_two_sets_link_into_one_program(tmp_path):
+    mayolab.export(TOY_MAYO, tmp_path / "first", prefix="one")
+    mayolab.export(TOY_UOV, tmp_path / "second", prefix="two_", backends=["portable", "m4"])
+    make(tmp_path / "first", "check", "CFLAGS=-O1")
+    make(tmp_path / "second", "TARGETS=portable", "CFLAGS=-O1")
+    (tmp_path / "main.c").write_text(TWO_SETS)
+    # As object files, all of whose symbols meet, and not as archives.
+    objects = ["first/api.o", "first/kernels/mayo.o", "first/randombytes.o"]
+    objects += ["second/portable/api.o", "second/portable/kernels/uov.o"]
+    paths = [tmp_path / name for name in ("main.c", *objects)]
+    find_compiler().run(["-Wall", "-Werror", *paths, "-o", tmp_path / "main"])
+    assert subprocess.run([tmp_path / "main"]).returncode == 0
+    assert "two_m4_crypto_sign_open(" in (tmp_path / "second/m4/api.h").read_text()
+
+
 def test_a_name_stays_text():
     params = dataclasses.replace(parameter_set("MAYO1"), official_name='"*/\n$(shell x)')
     files = exported_files(params, TARGETS["portable"])
@@ -90,6 +142,13 @@ def test_nothing_is_overwritten(cli, refusal, tmp_path):
         (["MAYO1", "--backend", "sage"], "not C"),
         (["n=20,m=15,o=5,k=3"], "even m"),
         (["MAYO1", "--arithmetic", "bitsliced"], "round 1"),
+        (["MAYO1", "--layout", "liboq"], "did you mean liboqs"),
+        (["MAYO1", "--prefix", "a;b"], "must be a letter"),
+        (["MAYO1", "--prefix", ""], "must be a letter"),
+        (["MAYO1", "--layout", "liboqs", "--backend", "avx512"], "cannot tell whether"),
+        ([TOY_MAYO, "--layout", "liboqs"], "add level="),
+        (["MAYO1", "--layout", "pqm4", "--backend", "avx2"], "pqm4 cannot run avx2"),
+        (["MAYO1", "--layout", "pqm4", "--prefix", "p"], "no prefix"),
     ],
 )
 def test_what_cannot_be_exported_leaves_no_folder(refusal, tmp_path, arguments, words):

@@ -12,7 +12,8 @@ import pytest
 from mayolab import parameter_set
 from mayolab.c_bridge.build import find_compiler
 from mayolab.c_bridge.cache import cached_file
-from mayolab.c_bridge.nist.export import exported_files, write_folder
+from mayolab.c_bridge.export.nist import nist_files
+from mayolab.c_bridge.export.sources import ExportRequest, write_folder
 from mayolab.c_bridge.targets import TARGETS
 
 DRIVERS = Path(__file__).resolve().parent.parent / "c"
@@ -37,6 +38,11 @@ def cases(quick, every):
     """Parameters for a test: `quick` always, and the rest of `every` under the slow marker."""
     rest = [case for case in every if case not in quick]
     return [*quick, *(pytest.param(*case, marks=pytest.mark.slow) for case in rest)]
+
+
+def pattern(length, start):
+    """The bytes that the drivers' `fill` writes."""
+    return bytes((start + 7 * i) % 251 for i in range(length))
 
 
 def native(backend):
@@ -74,7 +80,7 @@ def require_toolchain(family, *flags, source="int main(void) { return 0; }"):
 def build_driver(name, description, backend, family, *flags, prelude=None, arithmetic="nibble"):
     """Return the program. `prelude` is a header that the kernels alone include first."""
     params, target, chosen = parameter_set(description), native(backend), compiler(family)
-    files = exported_files(params, target, arithmetic)
+    files = nist_files(ExportRequest(params, [target], arithmetic))
     files |= {path.name: path.read_text() for path in DRIVERS.glob("*.h")}
     files["driver.c"] = (DRIVERS / name).read_text()
     files["unit.c"] = "".join(

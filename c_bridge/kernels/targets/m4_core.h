@@ -9,7 +9,7 @@
 #define UNIT_SYSTEM "targets/m4_system.h"
 #define STACK_WIPE_BYTES 1536
 
-_Static_assert(VEC_BYTES == 4, "the Cortex-M4 targets need a 32-bit Arm compiler");
+_Static_assert(VEC_BYTES == 4 && !IS_BIG_ENDIAN, "this target needs a little-endian 32-bit Arm");
 
 #define WORD_ELEMENTS (32 / FIELD_BITS)
 #define MVEC_WORDS DIV_UP(MVEC_BYTES, 4)
@@ -21,9 +21,9 @@ _Static_assert(VEC_BYTES == 4, "the Cortex-M4 targets need a 32-bit Arm compiler
 /* The most tables that one call of an m4_look_up function goes through. */
 #define RUN_TABLES 32
 
-typedef uint32_t __attribute__((may_alias)) word;
+typedef uint32_t __attribute__((may_alias)) m4_word;
 /* An m-vector in whole words. The lanes past m hold anything. */
-typedef word mvec[MVEC_WORDS];
+typedef m4_word m4_mvec[MVEC_WORDS];
 
 #define AS_TEXT(text) #text
 #define FOR_ASSEMBLER(name) ".equ ." #name ", " EXPANDED_TEXT(name) "\n"
@@ -40,13 +40,13 @@ __asm__(FOR_ASSEMBLER(FIELD_BITS) FOR_ASSEMBLER(MVEC_WORDS) FOR_ASSEMBLER(RUN_TA
 void m4_add_scaled(void *sums, const void *terms, size_t count, uint32_t scalar);
 
 /* sums[i] += the `count` >= 1 m-vectors that start `stride` bytes apart at `terms`. */
-void m4_add(mvec *sums, const void *terms, size_t stride, size_t count);
+void m4_add(m4_mvec *sums, const void *terms, size_t stride, size_t count);
 
 /* sums[factors[i]] += m-vector i of the `count` >= 1 at `terms`, which lie without gaps. */
-void m4_scatter(mvec *sums, const void *terms, const uint8_t *factors, size_t count);
+void m4_scatter(m4_mvec *sums, const void *terms, const uint8_t *factors, size_t count);
 
-INLINE word times_x(word elements) {
-    word top = elements >> (FIELD_BITS - 1) & LOW_BITS;
+INLINE m4_word times_x(m4_word elements) {
+    m4_word top = elements >> (FIELD_BITS - 1) & LOW_BITS;
     return (elements ^ top << (FIELD_BITS - 1)) << 1 ^ top * (FIELD_MODULUS & ELEMENT_MASK);
 }
 

@@ -143,7 +143,7 @@ finish m4_add_scaled
     .endif
 .endm
 
-/* void m4_add(mvec *sums, const void *terms, size_t stride, size_t count) */
+/* void m4_add(m4_mvec *sums, const void *terms, size_t stride, size_t count) */
 begin m4_add
     push.w {r4-r11, lr}
     mov.w r12, r0
@@ -155,7 +155,7 @@ begin m4_add
     pop.w {r4-r11, pc}
 finish m4_add
 
-/* void m4_scatter(mvec *sums, const void *terms, const uint8_t *factors, size_t count) */
+/* void m4_scatter(m4_mvec *sums, const void *terms, const uint8_t *factors, size_t count) */
 begin m4_scatter
     push.w {r4-r11, lr}
     movw lr, #4 * .MVEC_WORDS
@@ -168,7 +168,7 @@ begin m4_scatter
     pop.w {r4-r11, pc}
 finish m4_scatter
 
-/* void name(word *sums, const word (*indices)[RUN_TABLES], const word *tables, size_t count)
+/* void name(m4_word *sums, const void *indices, const m4_word *tables, size_t count)
 
    For each element e of an m-vector, sums[e] += the sum over t < count of tables[t][index], where
    the index is byte e % 4 of indices[e / 4][t]. The steps are unrolled and of equal length, and

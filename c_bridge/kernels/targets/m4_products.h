@@ -12,29 +12,29 @@
 #define SIGNING_TABLE_WORDS MAX(TABLE_WORDS(K, V), TABLE_WORDS(K + O, V))
 #define FIELD_SIZE (1 << FIELD_BITS)
 /* Verification sorts terms into one accumulator for each value of their public factor. */
-#define ACCUMULATES (K == 1 || FIELD_SIZE * K * K * sizeof(mvec) <= TABLE_BUDGET_BYTES)
+#define ACCUMULATES (K == 1 || FIELD_SIZE * K * K * sizeof(m4_mvec) <= TABLE_BUDGET_BYTES)
 
 typedef struct {
     m4rm rows;
     union {
         struct {
-            word tables[TABLE_WORDS(O, V)];
-            mvec p3[WHOLE_WORDS ? 1 : P3_MVECS];
+            m4_word tables[TABLE_WORDS(O, V)];
+            m4_mvec p3[WHOLE_WORDS ? 1 : P3_MVECS];
             ALIGNED uint8_t entry[SOURCE_BUFFER_BYTES(MVEC_BYTES)];
         } keys;
         struct {
-            word tables[SIGNING_TABLE_WORDS];
-            mvec oil_side[O][K];
+            m4_word tables[SIGNING_TABLE_WORDS];
+            m4_mvec oil_side[O][K];
         } signing;
         struct {
-            word tables[K == 1 ? 1 : TABLE_WORDS(K, N)];
-            mvec accumulators[ACCUMULATES ? FIELD_SIZE * K * K : 1];
+            m4_word tables[K == 1 ? 1 : TABLE_WORDS(K, N)];
+            m4_mvec accumulators[ACCUMULATES ? FIELD_SIZE * K * K : 1];
         } verifying;
     };
 } products_scratch;
 
 /* sums += `count` consecutive m-vectors of a matrix, from the one numbered `first` on. */
-KERNEL void add_from(mvec *sums, const source *matrix, size_t first, size_t count, m4rm *rows) {
+KERNEL void add_from(m4_mvec *sums, const source *matrix, size_t first, size_t count, m4rm *rows) {
     for (size_t run; count > 0; sums += run, first += run, count -= run) {
         run = MIN(count, RUN_COLUMNS(TABLE_BUDGET_BYTES > 0));
         m4_add(sums, source_read(matrix, first * MVEC_BYTES, run * MVEC_BYTES, rows->buffer),
@@ -42,7 +42,7 @@ KERNEL void add_from(mvec *sums, const source *matrix, size_t first, size_t coun
     }
 }
 
-INLINE void write_without_gaps(uint8_t *out, mvec *mvecs, size_t count) {
+INLINE void write_without_gaps(uint8_t *out, m4_mvec *mvecs, size_t count) {
     for (size_t i = 0; i < count; i++)
         copy_bytes(out + i * MVEC_BYTES, mvecs[i], MVEC_BYTES);
     if (KEYS_NEED_CONVERSION)
@@ -64,11 +64,11 @@ INLINE void add_p1_column(const source *p1, size_t r, products_scratch *scratch)
 }
 
 /* upper += Upper(u^T row), where u is row r of O. */
-INLINE void add_to_upper(uint8_t *upper, const vinegar_part *oil, size_t r, mvec *row) {
+INLINE void add_to_upper(uint8_t *upper, const vinegar_part *oil, size_t r, m4_mvec *row) {
     for (size_t i = 0; i < O; i++) {
         m4_add_scaled(upper, row[i], O - i, oil[i][r]);
-        upper += sizeof(mvec);
-        for (size_t j = i + 1; j < O; j++, upper += sizeof(mvec))
+        upper += sizeof(m4_mvec);
+        for (size_t j = i + 1; j < O; j++, upper += sizeof(m4_mvec))
             m4_add_scaled(upper, row[i], 1, oil[j][r]);
     }
 }
@@ -85,11 +85,11 @@ KERNEL void products_for_keys(uint8_t *p3, uint8_t *l, const source *p1, const s
 
     uint8_t *upper = WHOLE_WORDS ? p3 : (uint8_t *)scratch->keys.p3;
     if (p3)
-        zero_bytes(upper, P3_MVECS * sizeof(mvec));
+        zero_bytes(upper, P3_MVECS * sizeof(m4_mvec));
     for (size_t r = 0; r < V; r++) {
         m4rm_start_row(rows);
         m4rm_add(rows, p1, triangle_offset(V, r), r, V);
-        mvec *f = m4rm_finish_row(rows);
+        m4_mvec *f = m4rm_finish_row(rows);
         add_from(f, p2, r * O, O, rows);
         if (p3)
             add_to_upper(upper, oil, r, f);
@@ -98,7 +98,7 @@ KERNEL void products_for_keys(uint8_t *p3, uint8_t *l, const source *p1, const s
             write_without_gaps(l_row, f, O);
             m4rm_start_row(rows);
             add_p1_column(p1, r, scratch);
-            mvec *sum = m4rm_finish_row(rows);
+            m4_mvec *sum = m4rm_finish_row(rows);
             const source written = source_in_memory(l_row, O * MVEC_BYTES, 0);
             add_from(sum, &written, 0, O, rows);
             write_without_gaps(l_row, sum, O);
@@ -120,8 +120,8 @@ KERNEL void products_for_signing(uint8_t *square_bytes, uint8_t *oil_row_bytes, 
                                  const vinegar_part *vinegar, const vinegar_part *oil,
                                  products_scratch *scratch) {
     PHASE(PRODUCTS);
-    mvec(*square)[K] = (void *)square_bytes, (*oil_rows)[O] = (void *)oil_row_bytes;
-    mvec(*oil_side)[K] = scratch->signing.oil_side;
+    m4_mvec(*square)[K] = (void *)square_bytes, (*oil_rows)[O] = (void *)oil_row_bytes;
+    m4_mvec(*oil_side)[K] = scratch->signing.oil_side;
     m4rm *rows = &scratch->rows;
     m4rm_start(rows, is_l ? K : K + O, V, scratch->signing.tables);
     for (size_t j = 0; j < rows->vectors; j++)
@@ -134,9 +134,9 @@ KERNEL void products_for_signing(uint8_t *square_bytes, uint8_t *oil_row_bytes, 
     for (size_t r = 0; r < V; r++) {
         m4rm_start_row(rows);
         m4rm_add(rows, p1, triangle_offset(V, r), r, V);
-        mvec *by_vinegar = m4rm_finish_row(rows), *by_oil = by_vinegar + K;
+        m4_mvec *by_vinegar = m4rm_finish_row(rows), *by_oil = by_vinegar + K;
         if (LINEAR_TERM && is_l) {
-            zero_bytes(by_oil, sizeof(mvec));
+            zero_bytes(by_oil, sizeof(m4_mvec));
             add_from(by_oil, lambda, r, 1, rows);
             m4_add(by_vinegar, by_oil, 0, 1);
             for (size_t c = 0; c < O; c++)
@@ -149,7 +149,7 @@ KERNEL void products_for_signing(uint8_t *square_bytes, uint8_t *oil_row_bytes, 
             right = p2_or_l->memory + p2_or_l->offset + r * O * MVEC_BYTES;
         } else {
             if (is_l)
-                zero_bytes(by_oil, O * sizeof(mvec));
+                zero_bytes(by_oil, O * sizeof(m4_mvec));
             add_from(by_oil, p2_or_l, r * O, O, rows);
         }
         for (size_t i = 0; i < K; i++) {
@@ -170,12 +170,12 @@ KERNEL void products_for_signing(uint8_t *square_bytes, uint8_t *oil_row_bytes, 
 
 /* result += the sum of a times accumulator a, each of `count` m-vectors. The top bit of a is split
  * off by additions alone, so there is one multiplication for each bit. */
-KERNEL void weigh_accumulators(mvec *result, mvec *accumulators, size_t count) {
+KERNEL void weigh_accumulators(m4_mvec *result, m4_mvec *accumulators, size_t count) {
     for (size_t half = FIELD_SIZE / 2; half > 0; half /= 2) {
-        mvec *top = accumulators + half * count;
+        m4_mvec *top = accumulators + half * count;
         for (size_t a = 1; a < half; a++) {
-            m4_add(accumulators + a * count, top + a * count, sizeof(mvec), count);
-            m4_add(top, top + a * count, sizeof(mvec), count);
+            m4_add(accumulators + a * count, top + a * count, sizeof(m4_mvec), count);
+            m4_add(top, top + a * count, sizeof(m4_mvec), count);
         }
         m4_add_scaled(result, top, count, half);
     }
@@ -196,8 +196,8 @@ INLINE void accumulate_one_vector(const source *p1, const source *p2, const sour
                                   const source *lambda, const uint8_t *vinegar, const uint8_t *oil,
                                   products_scratch *scratch) {
     /* s, one element a byte, in as many whole m-vectors as it takes. */
-    enum { PARTS = DIV_UP(N, sizeof(mvec)) };
-    uint8_t s[PARTS * sizeof(mvec)] = {0}, factors[sizeof s];
+    enum { PARTS = DIV_UP(N, sizeof(m4_mvec)) };
+    uint8_t s[PARTS * sizeof(m4_mvec)] = {0}, factors[sizeof s];
     copy_bytes(s, vinegar, V);
     copy_bytes(s + V, oil, O);
     for (size_t r = 0; r < N; r++) {
@@ -215,8 +215,8 @@ INLINE void accumulate_one_vector(const source *p1, const source *p2, const sour
 }
 
 /* Row r of P S^T, with round 3's lambda_r added to its first entry. */
-INLINE mvec *row_times_signature(const source *p1, const source *p2, const source *p3,
-                                 const source *lambda, size_t r, m4rm *rows) {
+INLINE m4_mvec *row_times_signature(const source *p1, const source *p2, const source *p3,
+                                    const source *lambda, size_t r, m4rm *rows) {
     m4rm_start_row(rows);
     if (r < V) {
         m4rm_add(rows, p1, triangle_offset(V, r), r, V);
@@ -224,7 +224,7 @@ INLINE mvec *row_times_signature(const source *p1, const source *p2, const sourc
     } else {
         m4rm_add(rows, p3, triangle_offset(O, r - V), r, N);
     }
-    mvec *row = m4rm_finish_row(rows);
+    m4_mvec *row = m4rm_finish_row(rows);
     if (LINEAR_TERM)
         add_from(row, lambda, r, 1, rows);
     return row;
@@ -235,8 +235,8 @@ KERNEL void products_for_verifying(uint8_t *square_bytes, const source *p1, cons
                                    const vinegar_part *vinegar, const oil_part *oil_parts,
                                    products_scratch *scratch) {
     PHASE(PRODUCTS);
-    mvec *square = (void *)square_bytes, *accumulators = scratch->verifying.accumulators;
-    zero_bytes(square, K * K * sizeof(mvec));
+    m4_mvec *square = (void *)square_bytes, *accumulators = scratch->verifying.accumulators;
+    zero_bytes(square, K * K * sizeof(m4_mvec));
     zero_bytes(accumulators, sizeof scratch->verifying.accumulators);
     if (K == 1) {
         accumulate_one_vector(p1, p2, p3, lambda, vinegar[0], oil_parts[0], scratch);
@@ -249,11 +249,11 @@ KERNEL void products_for_verifying(uint8_t *square_bytes, const source *p1, cons
         }
         m4rm_prepare(rows);
         for (size_t r = 0; r < N; r++) {
-            mvec *row = row_times_signature(p1, p2, p3, lambda, r, rows);
+            m4_mvec *row = row_times_signature(p1, p2, p3, lambda, r, rows);
             for (size_t i = 0; i < K; i++) {
                 const uint8_t factor = r < V ? vinegar[i][r] : oil_parts[i][r - V];
                 if (factor && ACCUMULATES)
-                    m4_add(accumulators + (factor * K + i) * K, row, sizeof(mvec), K);
+                    m4_add(accumulators + (factor * K + i) * K, row, sizeof(m4_mvec), K);
                 else if (factor)
                     m4_add_scaled(square + i * K, row, K, factor);
             }

@@ -20,23 +20,23 @@
 
 typedef struct {
     struct {
-        word packed[MOST_GROUPS][N + 1];
-        word sums[MOST_GROUPS][PADDED_M];
-        mvec product[MOST_GROUPS * WORD_ELEMENTS];
+        m4_word packed[MOST_GROUPS][N + 1];
+        m4_word sums[MOST_GROUPS][PADDED_M];
+        m4_mvec product[MOST_GROUPS * WORD_ELEMENTS];
     } secret;
     size_t vectors, columns;
     bool kept;
-    word *tables;
-    word indices[PADDED_M / 4][RUN_TABLES];
+    m4_word *tables;
+    m4_word indices[PADDED_M / 4][RUN_TABLES];
     ALIGNED uint8_t buffer[SOURCE_BUFFER_BYTES(RUN_COLUMNS(TABLE_BUDGET_BYTES > 0) * MVEC_BYTES)];
 } m4rm;
 
-void m4_look_up_bytes(word *sums, const void *indices, const word *tables, size_t count);
-void m4_look_up_nibbles(word *sums, const void *indices, const word *tables, size_t count);
+void m4_look_up_bytes(m4_word *sums, const void *indices, const m4_word *tables, size_t count);
+void m4_look_up_nibbles(m4_word *sums, const void *indices, const m4_word *tables, size_t count);
 
 /* `offset` plus each of the 16 sums of basis words. */
-INLINE void fill_sixteen(word *table, word offset, const word basis[4]) {
-    word entry[8];
+INLINE void fill_sixteen(m4_word *table, m4_word offset, const m4_word basis[4]) {
+    m4_word entry[8];
     entry[0] = offset;
     UNROLL
     for (size_t i = 1; i < 8; i++)
@@ -50,17 +50,17 @@ INLINE void fill_sixteen(word *table, word offset, const word basis[4]) {
 }
 
 /* Sets basis[i] to the entries times x^i, and returns them times x^4. */
-INLINE word take_basis(word basis[4], word entries) {
+INLINE m4_word take_basis(m4_word basis[4], m4_word entries) {
     UNROLL
     for (size_t bit = 0; bit < 4; bit++, entries = times_x(entries))
         basis[bit] = entries;
     return entries;
 }
 
-KERNEL void make_byte_tables(word *table, const word *packed, size_t count) {
+KERNEL void make_byte_tables(m4_word *table, const m4_word *packed, size_t count) {
     for (size_t t = 0; t < count; t++, packed += 8 / FIELD_BITS) {
-        word low[4], high[4], offsets[16];
-        const word shifted = take_basis(low, packed[0]);
+        m4_word low[4], high[4], offsets[16];
+        const m4_word shifted = take_basis(low, packed[0]);
         take_basis(high, FIELD_BITS == 4 ? packed[1] : shifted);
         fill_sixteen(offsets, 0, high);
 #pragma GCC unroll 1
@@ -69,10 +69,10 @@ KERNEL void make_byte_tables(word *table, const word *packed, size_t count) {
     }
 }
 
-KERNEL void make_nibble_tables(word *table, const word *packed, size_t columns) {
+KERNEL void make_nibble_tables(m4_word *table, const m4_word *packed, size_t columns) {
 #pragma GCC unroll 1
     for (size_t c = 0; c < columns; c++) {
-        word basis[4], entries = packed[c];
+        m4_word basis[4], entries = packed[c];
         UNROLL
         for (size_t half = 0; half < FIELD_BITS / 4; half++, table += 16) {
             entries = take_basis(basis, entries);
@@ -82,7 +82,7 @@ KERNEL void make_nibble_tables(word *table, const word *packed, size_t columns) 
 }
 
 /* Starts a product with `vectors` vectors of `columns` entries, all zero so far. */
-INLINE void m4rm_start(m4rm *self, size_t vectors, size_t columns, word *tables) {
+INLINE void m4rm_start(m4rm *self, size_t vectors, size_t columns, m4_word *tables) {
     self->vectors = vectors, self->columns = columns, self->tables = tables;
     self->kept = TABLES_FIT(vectors, columns);
     zero_bytes(self->secret.packed, GROUPS(vectors) * sizeof self->secret.packed[0]);
@@ -91,9 +91,9 @@ INLINE void m4rm_start(m4rm *self, size_t vectors, size_t columns, word *tables)
 /* Sets `count` entries of one vector, from `column` on. */
 KERNEL void m4rm_set(m4rm *self, size_t vector, size_t column, const uint8_t *entries,
                      size_t count) {
-    word *words = self->secret.packed[vector / WORD_ELEMENTS] + column;
+    m4_word *words = self->secret.packed[vector / WORD_ELEMENTS] + column;
     for (size_t c = 0; c < count; c++)
-        words[c] |= (word)entries[c] << vector % WORD_ELEMENTS * FIELD_BITS;
+        words[c] |= (m4_word)entries[c] << vector % WORD_ELEMENTS * FIELD_BITS;
 }
 
 INLINE bool tables_are_kept(const m4rm *self) {
@@ -105,7 +105,7 @@ INLINE bool multiplies_directly(const m4rm *self) {
     return !tables_are_kept(self) && self->vectors <= 8 / FIELD_BITS;
 }
 
-INLINE word *kept_tables(const m4rm *self, size_t group) {
+INLINE m4_word *kept_tables(const m4rm *self, size_t group) {
     return self->tables + 256 * group * BYTE_TABLES(self->columns);
 }
 
@@ -115,34 +115,34 @@ KERNEL void m4rm_prepare(m4rm *self) {
 }
 
 KERNEL void m4rm_wipe(m4rm *self) {
-    word *end = tables_are_kept(self) ? kept_tables(self, GROUPS(self->vectors))
-                                      : self->tables + 16 * RUN_TABLES;
+    m4_word *end = tables_are_kept(self) ? kept_tables(self, GROUPS(self->vectors))
+                                         : self->tables + 16 * RUN_TABLES;
     wipe(self->tables, (size_t)(end - self->tables) * sizeof *end);
     wipe(&self->secret, sizeof self->secret);
     wipe(self->buffer, sizeof self->buffer); /* L passes through it. */
 }
 
 /* Drops what follows the m-vector, which may be part of a secret key. */
-INLINE word public_word(const uint8_t *entry, size_t w) {
+INLINE m4_word public_word(const uint8_t *entry, size_t w) {
     return vec_load(entry + 4 * w) & (w + 1 < MVEC_WORDS ? ~0u : LAST_WORD_MASK);
 }
 
 /* Over GF(16) a word gives two words of indices: its even elements, then its odd ones. */
 KERNEL void index_by_bytes(m4rm *self, const uint8_t *run, size_t column, size_t count) {
-    static const uint8_t absent[sizeof(mvec)] = {0};
+    static const uint8_t absent[sizeof(m4_mvec)] = {0};
     const size_t step = 8 / FIELD_BITS, end = column + count;
-    word *restrict out = self->indices[0];
+    m4_word *restrict out = self->indices[0];
     for (size_t c = column / step * step; c < end; c += step, out++) {
         const uint8_t *first = c < column ? absent : run + (c - column) * MVEC_BYTES;
         const uint8_t *second = c + 1 == end ? absent : run + (c + 1 - column) * MVEC_BYTES;
         UNROLL
         for (size_t w = 0; w < MVEC_WORDS; w++) {
-            const word a = public_word(first, w);
+            const m4_word a = public_word(first, w);
             if (FIELD_BITS == 8) {
                 out[w * RUN_TABLES] = a;
                 continue;
             }
-            const word b = public_word(second, w), moved = (b ^ a >> 4) & 0x0f0f0f0f;
+            const m4_word b = public_word(second, w), moved = (b ^ a >> 4) & 0x0f0f0f0f;
             out[2 * w * RUN_TABLES] = a ^ moved << 4;
             out[(2 * w + 1) * RUN_TABLES] = b ^ moved;
         }
@@ -152,11 +152,11 @@ KERNEL void index_by_bytes(m4rm *self, const uint8_t *run, size_t column, size_t
 KERNEL void index_by_nibbles(m4rm *self, const uint8_t *run, size_t count) {
     const size_t word_step = FIELD_BITS == 4 ? 2 * RUN_TABLES : RUN_TABLES;
     const size_t high_step = FIELD_BITS == 4 ? RUN_TABLES : 1;
-    word *restrict out = self->indices[0];
+    m4_word *restrict out = self->indices[0];
     for (size_t c = 0; c < count; c++, run += MVEC_BYTES, out += FIELD_BITS / 4) {
         UNROLL
         for (size_t w = 0; w < MVEC_WORDS; w++) {
-            const word elements = public_word(run, w);
+            const m4_word elements = public_word(run, w);
             out[w * word_step] = elements & 0x0f0f0f0f;
             out[w * word_step + high_step] = elements >> 4 & 0x0f0f0f0f;
         }
@@ -165,7 +165,7 @@ KERNEL void index_by_nibbles(m4rm *self, const uint8_t *run, size_t count) {
 
 INLINE void m4rm_start_row(m4rm *self) {
     if (multiplies_directly(self))
-        zero_bytes(self->secret.product, self->vectors * sizeof(mvec));
+        zero_bytes(self->secret.product, self->vectors * sizeof(m4_mvec));
     else
         zero_bytes(self->secret.sums, GROUPS(self->vectors) * sizeof self->secret.sums[0]);
 }
@@ -209,7 +209,7 @@ KERNEL void m4rm_add(m4rm *self, const source *matrix, size_t offset, size_t col
 }
 
 /* Transposes a square of elements: WORD_ELEMENTS words of as many elements each. */
-INLINE void transpose_words(word square[WORD_ELEMENTS]) {
+INLINE void transpose_words(m4_word square[WORD_ELEMENTS]) {
     UNROLL
     for (size_t bits = 16; bits >= FIELD_BITS; bits /= 2) {
         const size_t apart = bits / FIELD_BITS;
@@ -217,7 +217,8 @@ INLINE void transpose_words(word square[WORD_ELEMENTS]) {
         for (size_t i = 0; i < WORD_ELEMENTS; i++) {
             if (i & apart)
                 continue;
-            word moved = (square[i + apart] ^ square[i] >> bits) & 0xffffffffu / ((1u << bits) + 1);
+            m4_word moved =
+                (square[i + apart] ^ square[i] >> bits) & 0xffffffffu / ((1u << bits) + 1);
             square[i + apart] ^= moved;
             square[i] ^= moved << bits;
         }
@@ -225,13 +226,13 @@ INLINE void transpose_words(word square[WORD_ELEMENTS]) {
 }
 
 /* Returns the row's product with each vector. */
-KERNEL mvec *m4rm_finish_row(m4rm *self) {
+KERNEL m4_mvec *m4rm_finish_row(m4rm *self) {
     for (size_t g = 0; !multiplies_directly(self) && g < GROUPS(self->vectors); g++) {
-        const word *sums = self->secret.sums[g];
-        word *out = self->secret.product[g * WORD_ELEMENTS];
+        const m4_word *sums = self->secret.sums[g];
+        m4_word *out = self->secret.product[g * WORD_ELEMENTS];
 #pragma GCC unroll 1
-        for (word *end = out + MVEC_WORDS; out < end; out++, sums += WORD_ELEMENTS) {
-            word square[WORD_ELEMENTS];
+        for (m4_word *end = out + MVEC_WORDS; out < end; out++, sums += WORD_ELEMENTS) {
+            m4_word square[WORD_ELEMENTS];
             UNROLL
             for (size_t e = 0; e < WORD_ELEMENTS; e++)
                 square[e] = sums[FIELD_BITS == 4 ? e / 2 + e % 2 * 4 : e];

@@ -5,6 +5,8 @@
 
 #include <arm_neon.h>
 
+_Static_assert(!IS_BIG_ENDIAN, "this target needs a little-endian Arm");
+
 #define VEC_BYTES 16
 #define PANEL_ROWS 32
 

@@ -9,13 +9,21 @@ typedef size_t vec;
 
 #define EACH_BYTE(byte) (~(vec)0 / 255 * (byte))
 
+/* Lane 0 is the word's lowest byte, and the first in memory. */
+#if VEC_BYTES == 8
+#define little_endian_vec little_endian64
+#else
+#define little_endian_vec little_endian32
+#endif
+
 INLINE vec vec_load(const uint8_t *bytes) {
     vec word;
     copy_bytes(&word, bytes, sizeof word);
-    return word;
+    return little_endian_vec(word);
 }
 
 INLINE void vec_store(uint8_t *bytes, vec word) {
+    word = little_endian_vec(word);
     copy_bytes(bytes, &word, sizeof word);
 }
 INLINE vec vec_broadcast(uint8_t byte) {

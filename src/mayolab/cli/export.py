@@ -4,25 +4,32 @@ from pathlib import Path
 
 import click
 
-from mayolab._backends import HARDWARE_BACKENDS
-from mayolab._errors import InputError
+from mayolab.c_bridge.export import LAYOUTS
 from mayolab.c_bridge.header import ARITHMETICS
-from mayolab.c_bridge.targets import TARGETS, resolve_target
+from mayolab.c_bridge.targets import TARGETS
 from mayolab.cli.accelerator_options import accelerator_options
 from mayolab.cli.common import BACKEND, FOLDER, Choice, say
-from mayolab.params import parameter_set
 
 
 @click.command()
 @click.argument("description", metavar="SET")
 @click.option(
+    "--layout",
+    type=Choice("layout", LAYOUTS),
+    default="nist",
+    show_default=True,
+    help="A folder that builds alone behind NIST's API, or what liboqs or pqm4 asks for.",
+)
+@click.option(
     "--backend",
+    "backends",
     type=BACKEND,
     metavar="NAME",
-    default="portable",
-    show_default=True,
-    help=f"The C target: {', '.join(TARGETS)}, or auto for this CPU's best; rtl for Verilog.",
+    multiple=True,
+    help=f"A C target: {', '.join(TARGETS)}, or auto for this CPU's best. Repeatable. "
+    "By default portable, or all that liboqs or pqm4 can run. rtl writes Verilog.",
 )
+@click.option("--prefix", help="Start each symbol with this, so that several sets link together.")
 @click.option(
     "--arithmetic",
     type=Choice("arithmetic", ARITHMETICS),
@@ -34,27 +41,26 @@ from mayolab.params import parameter_set
 @click.option("-o", "--output", type=FOLDER, required=True, help="The folder to write.")
 def command(
     description: str,
-    backend: str,
+    layout: str,
+    backends: tuple[str, ...],
+    prefix: str | None,
     arithmetic: str,
     lanes: int | None,
     iterative_aes: bool,
     output: Path,
 ) -> None:
-    """Write a set's C sources, with NIST's api.h, or its Verilog, as a folder that builds alone."""
-    from mayolab.c_bridge.nist.export import exported_files, write_folder
+    """Write a set's C sources, to build alone or within liboqs or pqm4, or its Verilog."""
+    from mayolab.api import export
 
-    params = parameter_set(description)
-    if backend in HARDWARE_BACKENDS:
-        from mayolab.hardware.configuration import accelerator
-        from mayolab.hardware.export import rtl_files
-
-        if arithmetic != ARITHMETICS[0]:
-            raise InputError("--arithmetic chooses a C kernel, and the accelerator has none")
-        write_folder(output, rtl_files(accelerator(params, lanes, iterative_aes)))
-        say(f"Wrote the accelerator for {params.name} to {output}; make there runs its test bench.")
-        return
-    if lanes is not None or iterative_aes:
-        raise InputError("--lanes and --iterative-aes are for --backend rtl")
-    target = resolve_target(backend)
-    write_folder(output, exported_files(params, target, arithmetic))
-    say(f"Wrote {params.name} for the {target.name} target to {output}; run make there.")
+    written = export(
+        description,
+        output,
+        layout=layout,
+        backends=backends,
+        prefix=prefix,
+        arithmetic=arithmetic,
+        lanes=lanes,
+        iterative_aes=iterative_aes,
+    )
+    guide = next(path for path in written if path.name == "README.md")
+    say(f"Wrote {len(written)} files to {output}. {guide} says how to build them.")

@@ -1,11 +1,11 @@
-/* NIST's calls on top of kernels/mayolab.h. Each takes its workspace from malloc. */
-#include <stdlib.h>
+/* NIST's calls on top of kernels/mayolab.h. platform.h supplies the randomness and the workspace.
+ */
 #include <string.h>
 
 #include "api.h"
 #include "mayolab.h"
 #include "params.h"
-#include "randombytes.h"
+#include "platform.h"
 
 static void wipe(void *secret, size_t bytes) {
     memset(secret, 0, bytes);
@@ -14,24 +14,24 @@ static void wipe(void *secret, size_t bytes) {
 
 int crypto_sign_keypair(unsigned char *pk, unsigned char *sk) {
     uint8_t seed[SEED_BYTES];
-    void *workspace = malloc(mayolab_workspace_bytes());
-    int status = workspace && randombytes(seed, sizeof seed) == 0 ? 0 : -1;
+    TAKE_WORKSPACE(workspace, mayolab_workspace_bytes());
+    int status = workspace && draw_random(seed, sizeof seed) == 0 ? 0 : -1;
     if (status == 0)
         mayolab_keygen(pk, sk, seed, CRYPTO_KEY_FORMAT, workspace);
     wipe(seed, sizeof seed);
-    free(workspace);
+    RELEASE_WORKSPACE(workspace);
     return status;
 }
 
 int crypto_sign_signature(unsigned char *sig, size_t *siglen, const unsigned char *m, size_t mlen,
                           const unsigned char *sk) {
     uint8_t randomness[SALT_BYTES];
-    void *workspace = malloc(mayolab_workspace_bytes());
-    int status = workspace && randombytes(randomness, sizeof randomness) == 0 ? 0 : -1;
+    TAKE_WORKSPACE(workspace, mayolab_workspace_bytes());
+    int status = workspace && draw_random(randomness, sizeof randomness) == 0 ? 0 : -1;
     if (status == 0)
         status = mayolab_sign(sig, m, mlen, sk, randomness, CRYPTO_KEY_FORMAT, workspace);
     wipe(randomness, sizeof randomness);
-    free(workspace);
+    RELEASE_WORKSPACE(workspace);
     *siglen = status == 0 ? CRYPTO_BYTES : 0;
     return status;
 }
@@ -40,14 +40,14 @@ int crypto_sign_verify(const unsigned char *sig, size_t siglen, const unsigned c
                        const unsigned char *pk) {
     if (siglen != CRYPTO_BYTES)
         return -1;
-    void *workspace = malloc(mayolab_workspace_bytes());
+    TAKE_WORKSPACE(workspace, mayolab_workspace_bytes());
     int status = workspace ? mayolab_verify(sig, m, mlen, pk, CRYPTO_KEY_FORMAT, workspace) : -1;
-    free(workspace);
+    RELEASE_WORKSPACE(workspace);
     return status;
 }
 
-int crypto_sign(unsigned char *sm, unsigned long long *smlen, const unsigned char *m,
-                unsigned long long mlen, const unsigned char *sk) {
+int crypto_sign(unsigned char *sm, message_length *smlen, const unsigned char *m,
+                message_length mlen, const unsigned char *sk) {
     uint8_t signature[CRYPTO_BYTES];
     size_t siglen;
     *smlen = 0;
@@ -61,8 +61,8 @@ int crypto_sign(unsigned char *sm, unsigned long long *smlen, const unsigned cha
     return 0;
 }
 
-int crypto_sign_open(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
-                     unsigned long long smlen, const unsigned char *pk) {
+int crypto_sign_open(unsigned char *m, message_length *mlen, const unsigned char *sm,
+                     message_length smlen, const unsigned char *pk) {
     *mlen = 0;
     if (smlen < CRYPTO_BYTES || smlen != (size_t)smlen)
         return -1;
