@@ -1,7 +1,9 @@
 """What work costs, in gates."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from math import inf, log2
 from numbers import Real
 from typing import Any
@@ -16,8 +18,8 @@ MEMORY_ACCESS: dict[str, Callable[[float], float]] = {
     "cube-root": lambda log2_bits: log2_bits / 3,
     "square-root": lambda log2_bits: log2_bits / 2,
 }
-SOLVERS = ("xl", "polynomial-xl")
-_BASE_NAME = "specification"
+SOLVERS = ("cheapest", "xl", "polynomial-xl")
+_BASE_NAME, _AUTHORS_NAME = "specification", "authors"
 _RANGES = {
     "gates_per_operation": (1, 2**32),
     "omega": (2, 3),
@@ -49,7 +51,10 @@ class CostModel:
     memory_access: str = "free"
     log2_memory_limit_bits: float | None = None
     log2_depth_limit: float | None = None
-    solver: str = "xl"
+    # Sources count XL, and best costs the cheapest solver. "xl" keeps both to XL, and
+    # "polynomial-xl" gives both the choice of those two.
+    solver: str = "cheapest"
+    authors: bool = False  # Whether an attack whose authors have their own prices is given those.
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():
@@ -59,19 +64,22 @@ class CostModel:
             object.__setattr__(self, name, number_between(name, value, least, most))
         if self.memory_access not in MEMORY_ACCESS:
             raise unknown("memory access", str(self.memory_access), MEMORY_ACCESS)
+        if not isinstance(self.authors, bool):
+            raise InputError("for the authors' prices, name the cost model authors")
         if self.solver not in SOLVERS:
             raise unknown("solver", str(self.solver), SOLVERS)
 
     @property
     def name(self) -> str:
         """The base model, then each option that differs from it. `cost_model` reads it back."""
-        base = _BASE_NAME if type(self) is CostModel else type(self).__name__
+        names = [] if type(self) is CostModel else [type(self).__name__]
+        names += [_AUTHORS_NAME] * self.authors
         changed = [
             f"{key}={value}".removesuffix(".0")
             for key, value in self.options().items()
-            if value != getattr(CostModel, key, None)
+            if value != getattr(CostModel, key, None) and key != "authors"
         ]
-        return ",".join([base, *changed])
+        return ",".join([*(names or [_BASE_NAME]), *changed])
 
     def options(self) -> dict[str, Any]:
         return {option.name: getattr(self, option.name) for option in fields(self)}
@@ -120,8 +128,12 @@ class CostModel:
         ]
         if depth is not None:
             parts.append(f"quantum depth at most 2^{depth:g}")
-        if self.solver != "xl":
-            parts.append("polynomial XL inside other attacks")
+        if self.solver != "cheapest":
+            parts.append(
+                "only XL" + " or polynomial XL" * (self.solver != "xl") + " inside attacks"
+            )
+        if self.authors:
+            parts.append("but their authors' own prices for the attacks that have them")
         return f"Cost model {self.name}: {', '.join(parts)}."
 
 
@@ -135,6 +147,18 @@ def number_between(name: str, value: Any, least: float, most: float) -> float:
 
 
 SPECIFICATION = CostModel()
+
+
+@lru_cache(maxsize=256)
+def varied(model: CostModel, **changes: Any) -> CostModel:
+    """The model with other options: the same object each time, so that its prices stay cached."""
+    if all(getattr(model, name) == value for name, value in changes.items()):
+        return model
+    # A user's subclass may have a constructor of its own.
+    changed = copy(model)
+    for name, value in changes.items():
+        object.__setattr__(changed, name, value)
+    return changed
 
 
 def cost_model(description: CostModel | str | None = None, **options: Any) -> CostModel:
@@ -152,8 +176,10 @@ def cost_model(description: CostModel | str | None = None, **options: Any) -> Co
         key, equals, text = (part.strip() for part in item.partition("="))
         if equals:
             pairs.append((key.replace("-", "_"), _number_or_word(text)))
+        elif key == _AUTHORS_NAME:
+            pairs.append((key, True))
         elif key not in ("", _BASE_NAME):
-            raise unknown("cost model", key, [_BASE_NAME])
+            raise unknown("cost model", key, [_BASE_NAME, _AUTHORS_NAME])
     chosen: dict[str, Any] = {}
     for key, value in pairs:
         if key not in SPECIFICATION.options():

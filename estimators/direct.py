@@ -1,14 +1,38 @@
-"""Direct attacks: solve P*(s) = t as a generic system of m equations in kn variables."""
+"""Direct attacks: solve P*(s) = t as a generic system of m equations in N = kn variables."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from math import inf, log2
+from operator import attrgetter
+from typing import NamedTuple
 
+from mayolab.estimators import polynomial_xl
 from mayolab.estimators.attack import Attack, NotApplicable, OnProblem, Strategies
 from mayolab.estimators.hybrid_xl import xl_strategy
-from mayolab.estimators.optimiser import Optimiser, Prices
-from mayolab.estimators.polynomial_xl import reduced_size
-from mayolab.estimators.solvers import BOTH_SOURCES, log2_solving, repeated, solve
-from mayolab.estimators.work import Strategy, Work, log2_count
+from mayolab.estimators.optimiser import Optimiser
+from mayolab.estimators.solvers import (
+    BOTH_SOURCES,
+    SEMI_REGULAR,
+    log2_solving,
+    log2_solving_floor,
+    repeated,
+    solve,
+)
+from mayolab.estimators.work import Strategy, Work, guessing, power
 from mayolab.params.problems import Forgery
+
+
+class _Split(NamedTuple):
+    """A form of Hashimoto's method: q^l (XL(m-a-l, m-a) + XL(inner, inner)) + setups XL(a, a).
+
+    `applies` takes (N, m, l, a), and stays true as l grows. `inner` takes a; `setups`, (m, l, a).
+    """
+
+    applies: Callable[[int, int, int, int], bool]
+    inner: Callable[[int], int]
+    setups: Callable[[int, int, int], int]
 
 
 def hashimoto_applies(variables: int, equations: int, l: int, a: int) -> bool:
@@ -26,13 +50,45 @@ def hashimoto_applies(variables: int, equations: int, l: int, a: int) -> bool:
     )
 
 
-def hashimoto_strategy(m: int, l: int, a: int, prices: Prices) -> Strategy:
-    """q^l (XL(m-a-l, m-a) + XL(a-1, a-1)) + (m-a-l+1) XL(a, a)."""
-    main = solve(m - a - l, m - a, prices)
-    search = Work(guesses=prices.q**l, parts=(main.work, solve(a - 1, a - 1, prices).work))
-    work = Work(parts=(search, Work(repeats=m - a - l + 1, parts=(solve(a, a, prices).work,))))
-    # A guess costs the same in the outer loop as in XL; the published tables keep it outside.
-    return Strategy(work, {"l": l, "a": a, **main.settings}, rank=main.rank)
+_AS_IN_MAYO = _Split(hashimoto_applies, lambda a: a - 1, lambda m, l, a: m - a - l + 1)
+_AS_IN_QR_UOV = (
+    _Split(lambda n, m, l, a: n - m + l >= a * (m - l), lambda a: 0, lambda m, l, a: m - l),
+    _Split(lambda n, m, l, a: n - m >= a * (m - l - a), lambda a: a, lambda m, l, a: m - a - l),
+)
+
+
+def _splitting(problem: Forgery, split: _Split, optimiser: Optimiser) -> Iterator[Strategy]:
+    """Each (l, a) that can win. A system costs no less with one more variable and equation."""
+    m, prices, log2_q = problem.equations, optimiser.prices, log2(problem.q)
+
+    @cache
+    def least_l(a: int) -> int:
+        allowed = range(m - a + 1)
+        return bisect_left(allowed, True, key=lambda l: split.applies(problem.variables, m, l, a))
+
+    def floor(least_a: int, most_a: int, l: int | None = None) -> float:
+        if l is None:
+            l = min(map(least_l, range(least_a, most_a + 1)))
+        inner = split.inner(least_a)
+        log2_small = prices.guessing(l * log2_q, max(0, log2_solving(inner, inner, prices)))
+        if l > m - least_a or optimiser.rules_out_cost(log2_small):
+            return inf if l > m - least_a else log2_small
+        log2_main = log2_solving_floor(max(0, m - most_a - l), m - most_a, prices)
+        return max(log2_small, prices.guessing(l * log2_q, log2_main))
+
+    for a in optimiser.promising(1, m, floor):
+        inner, block = (solve(size, size, prices).work for size in (split.inner(a), a))
+        for l in range(least_l(a), m - a + 1):
+            if optimiser.rules_out_cost(floor(a, a, l)):
+                break
+            main = solve(m - a - l, m - a, prices)
+            label = "Guessing g = l variables, and solving what is left"
+            search = guessing(problem.q, l, main.work, inner, label=label)
+            label = f"Changing variables, so that a = {a} equations split off"
+            setup = Work(repeats=split.setups(m, l, a), parts=(block,), label=label)
+            work = Work(parts=(search, setup), label="Hashimoto's method")
+            # A guess costs the same in the outer loop as in XL; published tables keep it outside.
+            yield Strategy(work, {"l": l, "a": a, **main.settings}, rank=main.rank)
 
 
 def _hashimoto(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
@@ -42,60 +98,113 @@ def _hashimoto(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     >>> ATTACK.estimate(parameter_set("MAYO2")).settings
     {'l': 14, 'a': 6, 'degree': 13, 'guesses': 0}
     """
-    m, prices = problem.equations, optimiser.prices
-    yield solve(m, m, prices)
-    log2_q = log2_count(problem.q)
-    for a in range(1, m + 1):
-        for l in range(m - a + 1):
-            if not hashimoto_applies(problem.variables, m, l, a):
-                continue
-            if optimiser.rules_out_cost(prices.guessing(l * log2_q, 0)):
-                break
-            small = prices.guessing(l * log2_q, log2_solving(a - 1, a - 1, prices))
-            if optimiser.rules_out_cost(max(small, log2_solving(a, a, prices))):
-                break
-            main = prices.guessing(l * log2_q, log2_solving(m - a - l, m - a, prices))
-            if not optimiser.rules_out_cost(main):
-                yield hashimoto_strategy(m, l, a, prices)
-            elif prices.model.solver == "xl":
-                break  # XL could make the next guess itself, so a larger l costs no less.
+    yield solve(problem.equations, problem.equations, optimiser.prices)
+    yield from _splitting(problem, _AS_IN_MAYO, optimiser)
+
+
+def _hashimotos_earlier_forms(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
+    """The two forms in section 8.3 of the QR-UOV specification."""
+    yield solve(problem.equations, problem.equations, optimiser.prices)
+    for split in _AS_IN_QR_UOV:
+        yield from _splitting(problem, split, optimiser)
 
 
 def _furue_nakamura_takagi(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     """Furue, Nakamura and Takagi's reduction, as in MAYO's round-1 table.
 
-    With g guesses, M = m - (floor((kn-g) / (m-g)) - 1) equations are left, in M - g variables.
+    With g guesses, M = m - (floor((N-g) / (m-g)) - 1) equations are left, in M - g variables.
     """
     m, q, prices = problem.equations, problem.q, optimiser.prices
     yield solve(m, m, prices)
-    for g in range(1, m):
-        equations = max(g, m + 1 - (problem.variables - g) // (m - g))
+
+    def left(g: int) -> int:
+        return m + 1 - max(1, (problem.variables - g) // (m - g))
+
+    def floor(least: int, most: int) -> float:
+        fewest_variables, most_equations = max(0, left(most) - most), max(most, left(least))
+        log2_check = log2_solving_floor(fewest_variables, most_equations, prices)
+        return prices.guessing(least * log2(q), log2_check)
+
+    for g in optimiser.promising(1, m - 1, floor):
+        equations = max(g, left(g))
         yield xl_strategy(equations, equations, g, q)
-        if prices.model.solver != "xl":
-            yield repeated(solve(equations - g, equations, prices), q**g, {"l": g})
+        if prices.improved or prices.model.solver == "polynomial-xl":
+            system = solve(equations - g, equations, prices)
+            label = "Guessing, after Furue, Nakamura and Takagi's reduction"
+            yield repeated(system, power(q, g), {"l": g}, label)
+
+
+def _one_fewer(problem: Forgery) -> int:
+    """The equations left by Thomae and Wolf's reduction as UOV's authors count it."""
+    return problem.equations - (problem.variables >= 2 * problem.equations > 2)
+
+
+def _thomae_wolf(problem: Forgery) -> int:
+    """The equations left by that reduction in full: m - floor(N/m) + 1."""
+    m = problem.equations
+    return max(1, m + 1 - max(1, problem.variables // m))
 
 
 def _one_equation_fewer(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
-    yield solve(reduced_size(problem), reduced_size(problem), optimiser.prices)
+    yield solve(_one_fewer(problem), _one_fewer(problem), optimiser.prices)
+
+
+def _every_reduction(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
+    size = _thomae_wolf(problem)
+    system = solve(size, size, optimiser.prices)
+    yield replace(system, settings={"equations": size, **system.settings})
+    for reduction in (_hashimoto, _hashimotos_earlier_forms, _furue_nakamura_takagi):
+        yield from reduction(problem, optimiser)
 
 
 def _already_counted(_problem: Forgery, _optimiser: Optimiser) -> Iterator[Strategy]:
-    raise NotApplicable("from MAYO's round 2 on, this is the direct attack")
+    raise NotApplicable("for this scheme and round, it is the direct attack")
+
+
+def _polynomial_xl(
+    size: Callable[[Forgery], int], omega: float = polynomial_xl.OMEGA, corank: int = 1
+) -> Strategies[Forgery]:
+    return partial(_on_square_system, size, omega, corank)
+
+
+def _on_square_system(
+    size: Callable[[Forgery], int],
+    omega: float,
+    corank: int,
+    problem: Forgery,
+    optimiser: Optimiser,
+) -> Iterator[Strategy]:
+    return polynomial_xl.solver_strategies(size(problem), size(problem), optimiser, omega, corank)
 
 
 _VARIANTS: dict[str, Strategies[Forgery]] = {
     "hashimoto": _hashimoto,
+    "hashimoto-2021": _hashimotos_earlier_forms,
     "furue-nakamura-takagi": _furue_nakamura_takagi,
     "one-equation-fewer": _one_equation_fewer,
 }
+_POLYNOMIAL_VARIANTS = {
+    "square": _polynomial_xl(attrgetter("equations")),
+    "one-equation-fewer": _polynomial_xl(_one_fewer),
+    # The QR-UOV specification takes XL's degree, and the asymptotic exponent.
+    "thomae-wolf": _polynomial_xl(_thomae_wolf, omega=2.37, corank=0),
+}
+_ASSUMPTIONS = (
+    "The public map is treated as generic. Its spare variables are fixed, or spent on a change of "
+    "variables that removes equations.",
+    SEMI_REGULAR,
+)
 ATTACK = Attack(
     name="direct",
     strategies=OnProblem(Forgery, _VARIANTS, "direct"),
+    improvements=OnProblem(Forgery, _every_reduction),
     kind="forgery",
     evidence="specification",
     source=BOTH_SOURCES,
+    references=("mayo-r2", "uov", "hashimoto", "thomae-wolf", "furue-nakamura-takagi"),
+    assumptions=_ASSUMPTIONS,
 )
-# The older documents count a simpler reduction, so for their sets this one is a later attack.
+# Other documents count a simpler reduction, so for their sets this one is a later attack.
 HASHIMOTO = Attack(
     name="hashimoto",
     strategies=OnProblem(
@@ -104,4 +213,20 @@ HASHIMOTO = Attack(
     kind="forgery",
     evidence="paper",
     source="Hashimoto (2021), as given in the MAYO round-2 specification, section 5.4",
+    references=("hashimoto", "mayo-r2"),
+    assumptions=_ASSUMPTIONS,
+)
+POLYNOMIAL_XL = Attack(
+    name="polynomial-xl",
+    strategies=OnProblem(Forgery, _POLYNOMIAL_VARIANTS, "polynomial_xl"),
+    improvements=OnProblem(Forgery, _polynomial_xl(_thomae_wolf)),
+    kind="forgery",
+    evidence="paper",
+    source="Furue and Kudo, ePrint 2021/1609",
+    second_hand=True,
+    references=("polynomial-xl", "thomae-wolf"),
+    assumptions=(
+        *_ASSUMPTIONS,
+        "Eliminating before the guesses leaves a matrix of size A, which the series predicts.",
+    ),
 )

@@ -7,9 +7,9 @@ A setting is skipped only if a lower bound on its cost exceeds the best so far. 
 - Dropping d equations multiplies the cost by q^d / (d (q-1)), and the saving d (q-1) rises with d.
   A bound that takes the largest d allowed, for the saving and for the room, holds for every d.
 - Blocks b_i with sum B and P <= room have sum b_i^2 = B^2 - 2P, which is at most B max b_i. So some
-  block has B - 2 room / B variables or more, and `square_floor` is the least S from there up.
+  block has B - 2 room / B variables or more, and S(b, b) rises with b.
 - Last has b0 - l variables, so the largest l gives the smallest system. Exhaustive search costs at
-  least its guesses, and XL never costs more with more equations.
+  least its guesses, and no solver costs more with more equations or fewer variables.
 - Nested guessing loops cost the same as one loop over their product, also with Grover's algorithm.
 
 tests/estimators/test_pruning.py compares the result with a search of every setting.
@@ -17,8 +17,7 @@ tests/estimators/test_pruning.py compares the result with a search of every sett
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, lru_cache, reduce
-from itertools import accumulate
+from functools import cache, lru_cache, partial, reduce
 from math import inf, isqrt, log2
 from typing import NamedTuple
 
@@ -26,12 +25,10 @@ from mayolab.estimators import geometric_counts as counts
 from mayolab.estimators.attack import Attack, NotApplicable, OnProblem, require_characteristic_two
 from mayolab.estimators.geometric_counts import Point, Structure, log2_small_system
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.solvers import log2_solving
+from mayolab.estimators.solvers import log2_solving_floor
 from mayolab.estimators.work import Strategy, Work, log2_add, log2_count
 from mayolab.params.problems import Forgery
 
-# Bits by which the author's own accounting can fall below the default model's: see MAYO2-r3.
-AUTHORS_GAP = 4.5
 # Thousands of points can differ in a negligible term alone. Gains below this are not pursued.
 _LOG2_RESOLUTION = 1e-4
 
@@ -80,10 +77,12 @@ class _BranchAndBound:
             log2_count(counts.attempts(d, problem.q)) for d in range(self.most_dropped + 1)
         ]
         self.log2_savings = [d * self.log2_q - each for d, each in enumerate(self.log2_attempts)]
-        self.square = [-inf] + [
-            log2_small_system(b, b, prices) for b in range(1, problem.equations + 1)
-        ]
-        self.square_floor = list(accumulate(self.square[::-1], min))[::-1]
+        self.square = cache(lambda b: log2_small_system(b, b, prices) if b else -inf)
+        self._largest_system = cache(self._largest_system_within)
+        self.log2_system = cache(self._log2_system)
+        self.reductions = cache(lambda loosest: list(self._reductions(loosest)))
+        # A bound that once sufficed stays good, as the best cost only falls.
+        self.system_floor = cache(self._system_floor)
         self.log2_last = cache(self._log2_last)
         self.log2_blocks = cache(self._log2_blocks)
         self.log2_end = cache(lambda each, h: prices.of(counts.end_game(each, h, problem.q)))
@@ -99,8 +98,10 @@ class _BranchAndBound:
         if not b0:
             return _largest_l(b0, total, reduction)
         log2_spare = self.optimiser.log2_gates - log2(b0) - _LOG2_RESOLUTION / 2
-        largest_system = bisect_right(self.square_floor, log2_spare) - 1
-        return min(_largest_l(b0, total, reduction), largest_system - total)
+        return min(_largest_l(b0, total, reduction), self._largest_system(log2_spare) - total)
+
+    def _largest_system_within(self, log2_gates: float) -> int:
+        return bisect_right(range(self.m + 1), log2_gates, key=self.square) - 1
 
     def _log2_last(self, b0: int, l: int, g: int) -> float:
         if b0 > l:
@@ -108,58 +109,84 @@ class _BranchAndBound:
         return self.prices.of(counts.last_system(b0, l, g, self.prices))
 
     def _log2_blocks(self, blocks: tuple[int, ...]) -> float:
-        return reduce(log2_add, (self.square[b] for b in blocks))
+        return reduce(log2_add, (self.square(b) for b in blocks))
 
     def _floor(self, exponent: int, most_dropped: int, log2_check: float) -> float:
         """A lower bound on q^exponent trials. With d targets, at best 1 in d (q-1) is needed."""
         log2_saving = self.log2_savings[min(most_dropped, self.most_dropped)]
         return self.guessing(exponent * self.log2_q - log2_saving, log2_check)
 
-    def _log2_last_floor(self, b0: int, l: int, most_guesses: int) -> float:
-        """A bound on Last. Exhaustive search is cheapest with few equations, and XL with many."""
-        if b0 <= l:
-            return -inf
-        exhaustive = self.guessing((b0 - l) * self.log2_q, 0)
-        return min(exhaustive, log2_solving(b0 - l, b0 - l + most_guesses, self.prices))
+    def _system_floor(self, exponent: int, dropped: int, variables: int, surplus: int) -> float:
+        """A lower bound on q^exponent trials that each solve a system with surplus equations.
 
-    def _log2_blocks_floor(self, total: int, most_pairs: int) -> float:
-        """A bound on the largest block's system: the squares add up to at most B times it."""
-        return self.square_floor[max(1, total - 2 * most_pairs // total)]
-
-    def _splits(
-        self, solved: int, g: int, reduction: _Reduction, most_dropped: int
-    ) -> Iterator[tuple[float, int]]:
-        """(lower bound, b0) for each split b0 + B = solved that the bound does not exclude.
-
-        `reduction` may drop fewer equations than `most_dropped`, and guess more in their place.
+        Most such systems are far too expensive, which a smaller one with a rounder size shows.
         """
-        room = reduction.variables - (self.m - most_dropped) + 1
-        exponent = reduction.d + g + reduction.h - reduction.u
+        if variables <= 0:
+            return self._floor(exponent, dropped, -inf)
+        for step in (16, 4, 1):
+            fewer, more = variables // step * step, -(-surplus // step) * step
+            if fewer:
+                log2_floor = self._floor(exponent, dropped, self.log2_system(fewer, more))
+                if self.rules_out(log2_floor):
+                    break
+        return log2_floor
+
+    def _log2_system(self, variables: int, surplus: int) -> float:
+        """Exhaustive search is cheapest with few equations, and the solvers with many."""
+        self.optimiser.spend(variables * variables // 1000)
+        if not surplus:
+            return self.square(variables)
+        # Even the author's counts are at least one gate for each value of all variables but one.
+        exhaustive = self.guessing((variables - self.prices.model.authors) * self.log2_q, 0)
+        return min(exhaustive, log2_solving_floor(variables, variables + surplus, self.prices))
+
+    def _blocks_floor(self, exponent: int, dropped: int, total: int, most_pairs: int) -> float:
+        """A lower bound from the largest block, as the squares add up to at most B times it."""
+        return self.system_floor(exponent, dropped, max(1, total - 2 * most_pairs // total), 0)
+
+    def _ranges(
+        self, solved: int, g: int, exponent: int, reduction: _Reduction, dropped: int
+    ) -> list[tuple[float, range]]:
+        """Lower bounds for the small and the large b0 of b0 + B = solved, with up to g guesses."""
+        room = reduction.variables - (self.m - dropped) + 1
+        if room < 0:
+            return []
         # b0 B <= room holds only where one of the two is at most `edge`.
         gap = solved * solved - 4 * room
         edge = solved // 2 if gap <= 0 else (solved - isqrt(gap)) // 2
+        ranges = [(self._blocks_floor(exponent, dropped, solved - edge, room), range(edge + 1))]
         large = max(solved - edge, edge + 1)
-        choices: list[int] = []
-        log2_blocks = self._log2_blocks_floor(solved - edge, room)
-        if not self.rules_out(self._floor(exponent, most_dropped, log2_blocks)):
-            choices += range(edge + 1)
-        # Last has b0 - l variables, a number that rises with b0 by at most `spread`.
-        spread = (reduction.variables + 1) // large - reduction.variables // solved + 2
-        most_l = max(0, _largest_l(large, solved - large, reduction))
-        log2_last = self._log2_last_floor(large, most_l, g + spread)
-        if large < solved and not self.rules_out(self._floor(exponent, most_dropped, log2_last)):
-            choices += range(large, solved)
-        for b0 in choices:
-            total = solved - b0
-            l = self._affordable_l(b0, total, reduction)
-            if l >= 0 and b0 * total <= room:
-                log2_inner = max(
-                    self._log2_blocks_floor(total, room - b0 * total),
-                    self._log2_last_floor(b0, l, g),
-                )
-                log2_floor = self._floor(exponent, most_dropped, log2_inner)
-                if not self.rules_out(log2_floor):
-                    yield log2_floor, b0
+        if large < solved:
+            # Last has b0 - l variables, a number that rises with b0 by at most `spread`.
+            spread = (reduction.variables + 1) // large - reduction.variables // solved + 2
+            most_l = max(0, _largest_l(large, solved - large, reduction))
+            log2_floor = self.system_floor(exponent, dropped, large - most_l, g + spread)
+            ranges.append((log2_floor, range(large, solved)))
+        return ranges
+
+    def _splits(
+        self, solved: int, g: int, reduction: _Reduction, dropped: int
+    ) -> Iterator[tuple[float, int]]:
+        """(lower bound, b0) for each split b0 + B = solved that the bound does not exclude.
+
+        `reduction` may drop fewer equations than `dropped`, and guess more in their place.
+        """
+        room = reduction.variables - (self.m - dropped) + 1
+        exponent = reduction.d + g + reduction.h - reduction.u
+        best = self.optimiser.log2_gates
+        for log2_floor, choices in self._ranges(solved, g, exponent, reduction, dropped):
+            if self.rules_out(log2_floor):
+                continue
+            self.optimiser.spend(len(choices) // 4)
+            for b0 in choices:
+                total = solved - b0
+                if b0 * total > room:
+                    continue
+                by_blocks = self._blocks_floor(exponent, dropped, total, room - b0 * total)
+                if by_blocks <= best and (l := self._affordable_l(b0, total, reduction)) >= 0:
+                    by_last = self.system_floor(exponent, dropped, b0 - l, g)
+                    if by_last <= best:
+                        yield max(by_blocks, by_last), b0
 
     def generic(self) -> Iterator[Strategy]:
         whole = _Reduction(0, self.variables)
@@ -176,41 +203,46 @@ class _BranchAndBound:
             total = self.m - spare - b0
             l = _largest_l(b0, total, whole)
             for d in range(min(spare, self.most_dropped) + 1):
-                log2_last = self._log2_last_floor(b0, l, spare - d)
-                if self.rules_out(self._floor(spare, spare, log2_last)):
+                if self.rules_out(self.system_floor(spare, spare, b0 - l, spare - d)):
                     break
                 yield from self._points(whole._replace(d=d), spare - d, b0, total)
 
     def structural(self, structure: Structure, most_guesses: int) -> Iterator[Strategy]:
-        for rest in range(self.m - structure.w, 0, -1):  # rest = M - h = g + B + b0
-            variables = self.variables - structure.u * rest
-            d = min(self.m - rest - structure.w, self.most_dropped)
-            if self.rules_out(self._floor(self.m - rest - structure.u, d, 0)):
+        for solved in range(self.m - structure.w, 0, -1):  # solved = B + b0
+            exponent = self.m - solved - structure.u  # d + g + h - u
+            dropped = self._loosest(structure, solved).d
+            if self.rules_out(self._floor(exponent, dropped, self.square(1))):
                 return
-            if variables >= self.m - d:
-                loosest = _Reduction(d, variables, structure, self.m - d - rest, structure.u)
-                yield from self._with_rest(rest, loosest, most_guesses)
+            floor = partial(self._guesses_floor, structure, solved)
+            most_g = min(most_guesses, self.m - structure.w - solved)
+            for g in self.optimiser.promising(0, most_g, floor):
+                yield from self._with_guesses(solved, g, self._loosest(structure, solved + g))
 
-    def _with_rest(self, rest: int, loosest: _Reduction, most_guesses: int) -> Iterator[Strategy]:
-        """`loosest` drops as many equations as can be, which bounds the other reductions."""
-        exponent = self.m - rest - loosest.u  # d + h - u
-        candidates = []
-        for g in range(min(rest, most_guesses + 1)):
-            if self.rules_out(self._floor(exponent + g, loosest.d, self.square_floor[1])):
-                break
-            splits = self._splits(rest - g, g, loosest, loosest.d)
-            candidates += [(log2_floor, g, b0) for log2_floor, b0 in splits]
-        reductions = list(self._reductions(loosest)) if candidates else []
-        for log2_floor, g, b0 in sorted(candidates):
-            if not reductions or self.rules_out(log2_floor):
-                return
+    def _loosest(self, structure: Structure, rest: int) -> _Reduction:
+        """The reduction to rest = g + B + b0 equations that drops most; it bounds the others."""
+        d = min(self.m - rest - structure.w, self.most_dropped)
+        variables = self.variables - structure.u * rest
+        return _Reduction(d, variables, structure, self.m - d - rest, structure.u)
+
+    def _guesses_floor(self, structure: Structure, solved: int, least: int, most: int) -> float:
+        """The fewest guesses leave the most room, and the most guesses the easiest last system."""
+        loosest = self._loosest(structure, solved + least)
+        ranges = self._ranges(solved, most, self.m - solved - structure.u, loosest, loosest.d)
+        return min((floor for floor, _ in ranges), default=inf) + _LOG2_RESOLUTION
+
+    def _with_guesses(self, solved: int, g: int, loosest: _Reduction) -> Iterator[Strategy]:
+        if loosest.variables < self.m - loosest.d:
+            return
+        candidates = sorted(self._splits(solved, g, loosest, loosest.d))
+        reductions = self.reductions(loosest) if candidates else []
+        for log2_floor, b0 in candidates:
             for reduction in reductions:
                 # Fewer targets save less, and even Grover keeps half of the difference.
                 log2_loss = (self.log2_savings[loosest.d] - self.log2_savings[reduction.d]) / 2
                 if self.rules_out(log2_floor + log2_loss):
                     break
                 if not reduction.d or g + reduction.h - reduction.u >= 1:
-                    yield from self._points(reduction, g, b0, rest - g - b0)
+                    yield from self._points(reduction, g, b0, solved - b0)
 
     def _reductions(self, loosest: _Reduction) -> Iterator[_Reduction]:
         """The reductions, by falling d, in which End alone does not cost too much."""
@@ -241,7 +273,7 @@ class _BranchAndBound:
                 if l < b0:
                     return  # A smaller l only leaves a larger last system.
                 continue
-            setup = log2(b0) + self.square[total + l] if b0 else self.square[total - blocks[0]]
+            setup = log2(b0) + self.square(total + l) if b0 else self.square(total - blocks[0])
             if not self.rules_out(self.guessing(log2_attempts, log2_add(setup, search))):
                 point = Point(
                     d=reduction.d,
@@ -259,6 +291,10 @@ def _largest_l(b0: int, total: int, reduction: _Reduction) -> int:
     """From b0 (B + l + 1) <= N' - u + 1; negative if there is none."""
     room = reduction.variables - reduction.u + 1
     return min(b0, room // b0 - total - 1) if b0 else min(0, room)
+
+
+def _authors_gates(q: int) -> float:
+    return log2(q) ** 2
 
 
 def _strategies(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
@@ -289,7 +325,14 @@ ATTACK = Attack(
     evidence="conjectural",
     source="Ostuzzi, ePrint 2026/1122 and 2026/2247",
     expensive=True,
-    authors_gap=AUTHORS_GAP,
-    authors_figures="its author's figures are 1 to 4 bits below the default model's "
-    "(128 for MAYO1-r2, 207 for MAYO3-r2, 140 for MAYO2-r3)",
+    authors_gates=_authors_gates,
+    second_hand=True,
+    references=("geometric-generic", "geometric-structural"),
+    assumptions=(
+        "Subspaces on which some of the equations vanish exist whenever a count of dimensions "
+        "allows them. They split the system into small blocks and a last system.",
+        "In the structural mode, the whipping gives a space of dimension u = 2k + a that settles h "
+        "equations once in q^(h-u) tries. That rests on the author's conjectured dimensions.",
+        "Without a linear term, d equations are left to luck among d hashed targets.",
+    ),
 )

@@ -4,18 +4,27 @@ The symbols are those of docs/reference/attacks.md.
 """
 
 from collections import Counter
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import comb, log2
+from math import comb
 from typing import NamedTuple
 
+from mayolab.estimators.formulas import counted, whole
 from mayolab.estimators.optimiser import Prices
 from mayolab.estimators.solvers import log2_solving, solve
-from mayolab.estimators.work import Count, Elimination, Strategy, Work, element_bits
+from mayolab.estimators.work import (
+    Count,
+    Elimination,
+    Strategy,
+    Work,
+    element_bits,
+    guessing,
+    memory_of,
+)
 from mayolab.params.problems import WhippingStructure
 
 _OMEGA = 2.81
+_INNER = "Inner: solving the blocks and the last system, for each guess"
 
 
 class Structure(NamedTuple):
@@ -56,22 +65,43 @@ class Point:
     def strategy(self, m: int, prices: Prices) -> Strategy:
         """Setup + q^(g+h-u) Inner + q^(h-u) End, or Setup + q^g (Inner + Sub), per attempt."""
         q, blocks = prices.q, self.blocks
-        inner = [_times(count, b, prices) for b, count in Counter(blocks).items()]
+        inner = [_times(count, b, prices, "Blocks") for b, count in Counter(blocks).items()]
         inner.append(last_system(self.b0, self.l, self.g, prices))
         settings: dict[str, int | str | list[int]] = {"mode": "generic", "d": self.d}
         if self.structure is None:
             known = (self.g + sum(blocks[i + 1 :]) for i in range(len(blocks)))
-            inner.append(_evaluations(sum(substitution(m - self.d, f) for f in known), q))
-            search = Work(guesses=q**self.g, parts=tuple(inner))
+            inner.append(
+                _evaluations(
+                    sum(substitution(m - self.d, f) for f in known),
+                    q,
+                    "Sub: substituting into the blocks",
+                )
+            )
+            search = guessing(q, self.g, *inner, label=_INNER)
         else:
             settings |= {"mode": "structural", "a": self.structure.a, "h": self.h}
-            parts = Work(guesses=q**self.g, parts=tuple(inner)), end_game(self.structure, self.h, q)
-            search = Work(guesses=q ** (self.h - self.structure.u), parts=parts)
-        setup = [_times(b, sum(blocks[i + 1 :]), prices) for i, b in enumerate(blocks[:-1])]
+            search = Work(
+                guesses=whole("q^(h - u)", q=q, h=self.h, u=self.structure.u),
+                parts=(
+                    guessing(q, self.g, *inner, label=_INNER),
+                    end_game(self.structure, self.h, q),
+                ),
+                label="Trying solutions of the reduced system until End succeeds",
+            )
+        setup = [
+            _times(b, sum(blocks[i + 1 :]), prices, "Setup") for i, b in enumerate(blocks[:-1])
+        ]
         if self.b0:
-            setup.append(_times(self.b0, sum(blocks) + self.l, prices))
+            setup.append(_times(self.b0, sum(blocks) + self.l, prices, "Setup"))
         settings |= {"guesses": self.g, "b0": self.b0, "l": self.l, "blocks": list(blocks)}
-        return Strategy(Work(guesses=attempts(self.d, q), parts=(*setup, search)), settings)
+        return Strategy(
+            Work(
+                guesses=attempts(self.d, q),
+                parts=(*setup, search),
+                label="The attack on d targets at once" if self.d else "The attack on one target",
+            ),
+            settings,
+        )
 
 
 def substitution(equations: int, f: int) -> int:
@@ -81,20 +111,20 @@ def substitution(equations: int, f: int) -> int:
 
 def attempts(d: int, q: int) -> Count:
     """How often the whole attack runs when d equations are left to luck and to many targets."""
-    return Fraction(q**d, d * (q - 1)) if d else 1
+    return counted("q^d / (d * (q - 1))", q=q, d=d) if d else 1
 
 
 def small_system(variables: int, equations: int, prices: Prices) -> Work:
-    """S(N, M): the cheaper of the model's solver and exhaustive search."""
-    exhaustive = _exhaustive(variables, equations, prices.q)
-    if prices.of(exhaustive) < log2_solving(variables, equations, prices):
-        return exhaustive
+    """S(N, M): the cheaper of the model's solvers and exhaustive search."""
+    search = _exhaustive(variables, equations, prices)
+    if prices.of(search) < log2_solving(variables, equations, prices):
+        return search
     return solve(variables, equations, prices).work
 
 
 @lru_cache(maxsize=2**17)
 def log2_small_system(variables: int, equations: int, prices: Prices) -> float:
-    exhaustive = prices.of(_exhaustive(variables, equations, prices.q))
+    exhaustive = prices.of(_exhaustive(variables, equations, prices))
     return min(exhaustive, log2_solving(variables, equations, prices))
 
 
@@ -102,7 +132,8 @@ def last_system(b0: int, l: int, g: int, prices: Prices) -> Work:
     """Last: a quadratic system in b0 - l variables or, if l = b0, a linear one and g checks."""
     if b0 > l:
         return small_system(b0 - l, b0 - l + g, prices)
-    return _evaluations(2 * b0**3 + b0**2 + g * (_ev(b0) + 1) if b0 else g, prices.q)
+    formula = "2 * b0^3 + b0^2 + g * (b0^2 + 2 * b0)" if b0 else "g"
+    return _evaluations(whole(formula, b0=b0, g=g), prices.q, "Last: a linear system and g checks")
 
 
 def end_game(structure: Structure, h: int, q: int) -> Work:
@@ -114,20 +145,35 @@ def end_game(structure: Structure, h: int, q: int) -> Work:
     y = min(rows, c)
     binary_system = Work()
     if r and c > y:
-        binary_system = Work(guesses=2 ** (c - y), bit_operations=Fraction(4 * max(1, log2(c - y))))
+        binary_system = Work(
+            guesses=whole("2^N", N=c - y), bit_operations=counted("4 * max(1, log2(N))", N=c - y)
+        )
     elif r:
-        binary_system = Work(bit_operations=e * r)
+        binary_system = Work(bit_operations=whole("e * r", e=e, r=r))
     over_bits = Work(
-        repeats=Fraction(1, q ** (z - s)),
+        repeats=counted("1 / q^(z - s)", q=q, z=z, s=s),
+        label="End: the equations that are linear over GF(2)",
         elimination=Elimination(rows, c, _OMEGA, binary=True),
         memory_bits=rows * c,
-        parts=(Work(repeats=Fraction(1, 2 ** (rows - y)), parts=(binary_system,)),),
+        parts=(
+            replace(
+                binary_system,
+                repeats=counted("1 / 2^(R - y)", R=rows, y=y),
+                label="End: the last r equations",
+            ),
+        ),
     )
-    return Work(elimination=Elimination(z, u, _OMEGA), memory_bits=z * u * e, parts=(over_bits,))
+    return Work(
+        elimination=Elimination(z, u, _OMEGA),
+        memory_bits=z * u * e,
+        parts=(over_bits,),
+        label="End: the linear equations",
+    )
 
 
-def _times(count: int, size: int, prices: Prices) -> Work:
-    return Work(repeats=count, parts=(_square_system(size, prices),))
+def _times(count: int, size: int, prices: Prices, stage: str) -> Work:
+    label = f"{stage}: systems of size {size}"
+    return Work(repeats=count, parts=(_square_system(size, prices),), label=label)
 
 
 @lru_cache(maxsize=4096)
@@ -135,14 +181,26 @@ def _square_system(size: int, prices: Prices) -> Work:
     return small_system(size, size, prices)
 
 
-def _exhaustive(variables: int, equations: int, q: int) -> Work:
-    return _evaluations(equations * _ev(variables), q, guesses=q**variables)
+def _exhaustive(variables: int, equations: int, prices: Prices) -> Work:
+    """q^N M ev(N) operations. The author has CryptographicEstimators' lower counts."""
+    n, m, q = variables, equations, prices.q
+    label = f"Exhaustive search on {m} equations in {n} variables"
+    plain = _evaluations(whole("M * (N^2 + 2 * N - 1)", M=m, N=n), q, label)
+    if not prices.model.authors:
+        return replace(plain, guesses=whole("q^N", q=q, N=n))
+    if n == m == 1:
+        return Work(guesses=q, multiplications=1, label=label)
+    choices = [replace(plain, guesses=whole("q^(N - 1)", q=q, N=n), multiplications=m)]
+    if n > 1:
+        per_point = counted("log2(N) / log2(q) / 2", N=n, q=q)
+        choices.append(replace(plain, guesses=whole("q^N", q=q, N=n), multiplications=per_point))
+    return min(choices, key=prices.of)
 
 
-def _evaluations(multiplications: int, q: int, guesses: int = 1) -> Work:
+def _evaluations(multiplications: int, q: int, label: str) -> Work:
     # Each multiplication reads one stored coefficient.
-    memory_bits = multiplications * element_bits(q)
-    return Work(guesses=guesses, multiplications=multiplications, memory_bits=memory_bits)
+    memory_bits = memory_of(multiplications, q)
+    return Work(multiplications=multiplications, memory_bits=memory_bits, label=label)
 
 
 def _ev(x: int) -> int:

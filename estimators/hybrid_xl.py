@@ -1,62 +1,81 @@
 """Hybrid Wiedemann XL. Source: MAYO's round-2 specification, section 5.4."""
 
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from math import comb, inf, log2
+from math import log2
 
-from mayolab.estimators.cost_models import CostModel
-from mayolab.estimators.optimiser import Prices, prices_for
-from mayolab.estimators.series import degree_of
-from mayolab.estimators.work import Strategy, Work, wiedemann
+from mayolab.estimators.formulas import whole
+from mayolab.estimators.optimiser import Optimiser, Prices, least_bound, prices_for
+from mayolab.estimators.series import degree_of, with_field_equations
+from mayolab.estimators.work import Strategy, Work, element_bits, guessing, log2_binomial, wiedemann
+
+# The field equations' series is slow to follow, and only systems past 2^500 gates have an optimum
+# of a higher degree.
+_MOST_REDUCED_DEGREE = 64
 
 
-def xl_strategy(variables: int, equations: int, guesses: int, q: int) -> Strategy:
+def xl_strategy(
+    variables: int, equations: int, guesses: int, q: int, field_equations: bool = False
+) -> Strategy:
     """q^g C(N-g+D, D)^2 C(N-g+2, 2) multiplications a pass, in C(N-g+D, D) elements of memory.
 
-    The system is taken to be semi-regular, and N - g must be less than M.
+    The system is taken to be semi-regular, and N - g must be less than M. The `field_equations`
+    x^q = x take columns away once D reaches q.
 
     >>> xl_strategy(64, 64, 15, 16).settings
     {'degree': 14, 'guesses': 15}
     """
-    free = variables - guesses
-    work = Work(guesses=q**guesses, parts=(_without_guessing(free, equations, q),))
-    return Strategy(work, {"degree": degree_of(free, equations), "guesses": guesses}, rank=guesses)
+    check = _without_guessing(variables - guesses, equations, q, field_equations)
+    settings = {"degree": check.settings["degree"], "guesses": guesses, **check.settings}
+    label = f"XL on {equations} equations in {variables} variables"
+    return Strategy(guessing(q, guesses, check.work, label=label), settings, rank=guesses)
 
 
-def best_xl(variables: int, equations: int, prices: Prices) -> tuple[float, int]:
-    """(log2 gates, guesses) at the cheapest number of guesses.
-
-    The best for N variables is either no guess, or one guess and then the best for N - 1.
-    """
-    table = _optima(equations, prices)
-    while len(table) <= variables:
-        free = len(table)
-        best = (inf, free)
-        if table:
-            log2_gates, guesses = table[free - 1]
-            best = (prices.guessing(log2(prices.q), log2_gates), guesses + 1)
-        if free < equations:
-            checks = _checks(equations, prices.model, prices.q)
-            if free not in checks:
-                classical = prices_for(prices.model, prices.q, False)
-                checks[free] = classical.of(_without_guessing(free, equations, prices.q))
-            if checks[free] <= best[0]:
-                best = (checks[free], 0)
-        table[free] = best
-    return table[variables]
+def strategies(variables: int, equations: int, optimiser: Optimiser) -> Iterator[Strategy]:
+    """The numbers of guesses that can win."""
+    prices = optimiser.prices
+    floor = _floor(variables, equations, prices)
+    for free in optimiser.promising(0, min(variables, equations - 1), floor):
+        yield xl_strategy(variables, equations, variables - free, prices.q, prices.improved)
 
 
-def _without_guessing(variables: int, equations: int, q: int) -> Work:
+def log2_floor(variables: int, equations: int, prices: Prices) -> float:
+    """A lower bound on the cheapest of `strategies`, without counting any in full."""
+    return least_bound(0, min(variables, equations - 1), _floor(variables, equations, prices))
+
+
+def _floor(variables: int, equations: int, prices: Prices) -> Callable[[int, int], float]:
+    """A bound for a range of free variables, as XL's cost rises with them."""
+    log2_q, classical = log2(prices.q), prices_for(prices.model, prices.q, False, prices.improved)
+    return lambda least_free, most_free: prices.guessing(
+        (variables - most_free) * log2_q, _log2_check(least_free, equations, classical)
+    )
+
+
+@lru_cache(maxsize=2**18)
+def _log2_check(variables: int, equations: int, prices: Prices) -> float:
+    """A lower bound, which is all but exact unless a model has a rule of its own."""
     degree = degree_of(variables, equations)
-    return wiedemann(comb(variables + degree, degree), comb(variables + 2, 2), q)
+    if prices.improved and prices.q <= degree <= _MOST_REDUCED_DEGREE:
+        log2_columns = log2(with_field_equations(variables, equations, prices.q)[1])
+        log2_columns = min(log2_columns, log2_binomial(variables + degree, degree))
+    else:
+        log2_columns = log2_binomial(variables + degree, degree)
+    log2_pass = log2((variables + 2) * (variables + 1) / 2) + 2 * log2_columns
+    log2_memory_bits = log2_columns + log2(element_bits(prices.q))
+    return prices.least_for(log2(prices.model.xl_constant) + log2_pass, log2_memory_bits)
 
 
-@lru_cache(maxsize=4096)
-def _optima(equations: int, prices: Prices) -> dict[int, tuple[float, int]]:
-    """A table, by the number of variables, that `best_xl` extends as needed."""
-    return {}
-
-
-@lru_cache(maxsize=2048)
-def _checks(equations: int, model: CostModel, q: int) -> dict[int, float]:
-    """Costs without guessing, which the classical and the quantum table share."""
-    return {}
+@lru_cache(maxsize=2**16)
+def _without_guessing(variables: int, equations: int, q: int, field_equations: bool) -> Strategy:
+    degree = degree_of(variables, equations)
+    if field_equations and not q <= degree <= _MOST_REDUCED_DEGREE:
+        return _without_guessing(variables, equations, q, False)
+    columns = whole("C(N + D, D)", N=variables, D=degree)
+    settings = {"degree": degree}
+    if field_equations:
+        reduced_degree, reduced_columns = with_field_equations(variables, equations, q)
+        if reduced_columns < columns:
+            columns, settings = reduced_columns, {"degree": reduced_degree, "field_equations": True}
+    work: Work = wiedemann(columns, whole("C(N + 2, 2)", N=variables), q)
+    return Strategy(work, settings)

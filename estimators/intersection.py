@@ -6,11 +6,17 @@ from math import comb
 from typing import NamedTuple
 
 from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
+from mayolab.estimators.formulas import whole
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.solvers import BOTH_SOURCES, repeated, solve
+from mayolab.estimators.solvers import BOTH_SOURCES, SEMI_REGULAR, repeated, solve
 from mayolab.estimators.work import Strategy
 from mayolab.params.problems import KeyRecovery
 
+INTERSECTION_MAP = (
+    "With intersection_map, the attack runs on the problem (2v - o, 2o - v, 3m - 2) of pairs of "
+    "oil vectors, which is taken to behave like a random one."
+)
+_LABEL = "Trying combinations of the public matrices until their images of the oil space meet"
 _ALREADY_BROKEN = "with n <= 2o Kipnis-Shamir already takes polynomial time"
 
 
@@ -21,7 +27,6 @@ class OilProblem(NamedTuple):
     o: int
     m: int
     mapped: bool = False
-    note: str | None = None
 
 
 def oil_problems(problem: KeyRecovery) -> list[OilProblem]:
@@ -32,18 +37,17 @@ def oil_problems(problem: KeyRecovery) -> list[OilProblem]:
     v, o, m = problem.v, problem.o, problem.m
     if 3 * o <= problem.n or 2 * v <= o:
         return [OilProblem(v, o, m)]
-    odd = "the intersection map strictly needs an even n; it is applied here as its authors do"
-    note = odd if problem.n % 2 else None
-    return [OilProblem(2 * v - o, 2 * o - v, 3 * m - 2, True, note), OilProblem(v, o, m)]
+    return [OilProblem(2 * v - o, 2 * o - v, 3 * m - 2, True), OilProblem(v, o, m)]
 
 
 def _two_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
     """q^(n-3o+1) XL(n, 3m-2); if 3o > n, XL(2n-3o, 3m-2) once. This is MAYO's count."""
     n, o = problem.n, problem.o
-    if n < 2 * o:
+    if n <= 2 * o:
         raise NotApplicable(_ALREADY_BROKEN)
     system = solve(min(n, 2 * n - 3 * o), 3 * problem.m - 2, optimiser.prices)
-    yield repeated(system, problem.q ** max(0, n - 3 * o + 1), {"vectors": 2})
+    attempts = whole("q^max(0, n - 3 * o + 1)", q=problem.q, n=n, o=o)
+    yield repeated(system, attempts, {"vectors": 2}, _LABEL)
 
 
 def _any_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
@@ -62,11 +66,18 @@ def _any_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strateg
         excess = (j - 1) * n - (2 * j - 1) * o
         equations = comb(j + 1, 2) * m - 2 * comb(j, 2)
         if equations > 0:
-            attempts = 1 if excess < 0 else q - 1 if excess == 0 else q ** (excess + 1)
+            formula = "q^((j - 1) * n - (2 * j - 1) * o + 1)" if excess else "q - 1"
+            attempts = 1 if excess < 0 else whole(formula, q=q, j=j, n=n, o=o)
             system = solve(min(n, n + excess), equations, optimiser.prices)
-            yield repeated(system, attempts, {"vectors": j})
-        if excess > 0:
+            yield repeated(system, attempts, {"vectors": j}, _LABEL)
+        # Once the system can be linearised, further vectors only add variables.
+        if excess > 0 or equations >= comb(n + 2, 2):
             return
+
+
+def _either_count(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:
+    yield from _two_vectors(problem, optimiser)
+    yield from _any_vectors(problem, optimiser)
 
 
 ATTACK = Attack(
@@ -76,4 +87,11 @@ ATTACK = Attack(
     ),
     evidence="specification",
     source=BOTH_SOURCES,
+    improvements=OnProblem(KeyRecovery, _either_count),
+    references=("intersection", "mayo-r2", "uov"),
+    assumptions=(
+        "A point in j images of the oil space satisfies C(j+1, 2) m - 2 C(j, 2) independent "
+        "quadratic equations, in min(n, jn - (2j-1) o) variables; j is the setting vectors.",
+        SEMI_REGULAR,
+    ),
 )

@@ -1,12 +1,12 @@
 """May, Ostuzzi and Ressler's forgery: guess g variables, then solve for the others one by one."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from math import comb
+from math import log2
 
 from mayolab.estimators.attack import Attack, OnProblem
+from mayolab.estimators.formulas import counted, whole
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.work import Strategy, Work, element_bits
+from mayolab.estimators.work import Count, Strategy, Work, memory_of, power
 from mayolab.params.problems import Forgery
 
 
@@ -22,7 +22,7 @@ def _strategies(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     90.45
     """
     m, q, variables = problem.equations, problem.q, problem.variables
-    memory_bits = m * comb(m + 2, 2) * element_bits(q)
+    memory_bits = memory_of(whole("m * C(m + 2, 2)", m=m), q)
     for g in range(m + 1):
         if optimiser.rules_out(Work(guesses=q**g, multiplications=1, memory_bits=memory_bits)):
             return
@@ -33,26 +33,30 @@ def _strategies(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
             if variables - 1 < (linear - 1) * (m - g + 2):
                 break
             check = _operations_per_guess(m, q, g, p, linear)
-            work = Work(guesses=q**g, multiplications=check, memory_bits=memory_bits)
+            label = "For each guess, solving p quadratics and L linear equations"
+            work = Work(
+                guesses=power(q, g), multiplications=check, memory_bits=memory_bits, label=label
+            )
             yield Strategy(work, {"guesses": g, "quadratics": p, "linear": linear})
 
 
-def _operations_per_guess(m: int, q: int, g: int, p: int, linear: int) -> Fraction:
-    """W = p + sum over i < p of R(g+i) + L^2 R(g+p) + 2 L^3 / 3 + Q(m) q (1 - q^-g) / (q-1)."""
-    substitutions = sum(_substitution(g + i) for i in range(p)) + linear**2 * _substitution(g + p)
-    final_checks = _evaluation(m) * Fraction(q * (q**g - 1), (q - 1) * q**g)
+def _operations_per_guess(m: int, q: int, g: int, p: int, linear: int) -> Count:
+    """W = p + sum over i < p of R(g+i) + L^2 R(g+p) + 2 L^3 / 3 + Q(m) q (1 - q^-g) / (q-1).
+
+    Here Q(x) = x^2 + 3x - 1 and R(x) = x^2 + 5x - 2, whose sum is written in closed form.
+    """
+    substitutions = "p * (g^2 + 5 * g - 2) + (2 * g + 6) * C(p, 2) + 2 * C(p, 3)"
     # R(0) is negative, which would make the smallest systems free.
-    return max(Fraction(1), p + substitutions + Fraction(2 * linear**3, 3) + final_checks)
-
-
-def _evaluation(x: int) -> int:
-    """Q(x)."""
-    return x * x + 3 * x - 1
-
-
-def _substitution(x: int) -> int:
-    """R(x)."""
-    return _evaluation(x) + 2 * x - 1
+    return counted(
+        "max(1, p + S + L^2 * R + 2 * L^3 / 3 + Q * (q - q / q^g) / (q - 1))",
+        S=whole(substitutions, p=p, g=g),
+        R=whole("(g + p)^2 + 5 * (g + p) - 2", g=g, p=p),
+        Q=whole("m^2 + 3 * m - 1", m=m),
+        p=p,
+        L=linear,
+        q=q,
+        g=g,
+    )
 
 
 ATTACK = Attack(
@@ -61,4 +65,12 @@ ATTACK = Attack(
     kind="forgery",
     evidence="paper",
     source="May, Ostuzzi and Ressler, ePrint 2025/1788",
+    authors_gates=log2,
+    second_hand=True,
+    references=("just-guess",),
+    assumptions=(
+        "The spare variables allow a change of basis after which the equations can be solved one "
+        "by one. That change costs little.",
+        "A univariate quadratic has one root on average, and one guess in q^g passes the rest.",
+    ),
 )

@@ -1,7 +1,9 @@
 """The one optimiser: it prices strategies under a cost model and keeps the cheapest."""
 
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf, isfinite, log2
 
 from mayolab.estimators.cost_models import CostModel
@@ -9,15 +11,21 @@ from mayolab.estimators.work import Strategy, Work, log2_add, log2_count
 
 # Costs this close, in bits, are equal to within rounding.
 _TIE = 1e-9
+# About a second of work, and more than any named set needs.
+_MOST_BOUNDS = 120_000
 
 
 @dataclass(frozen=True, eq=False)
 class Prices:
-    """A cost model applied to one field, for a classical or a quantum attacker."""
+    """A cost model applied to one field, for a classical or a quantum attacker.
+
+    `improved` is for an attack's best cost, and not its source's count.
+    """
 
     model: CostModel
     q: int
     quantum: bool
+    improved: bool = False
 
     def fits(self, memory_bits: int) -> bool:
         limit = self.model.log2_memory_limit_bits
@@ -34,6 +42,18 @@ class Prices:
             log2_check = self.guessing(log2_count(work.guesses), log2_check)
         return log2_check if work.repeats == 1 else log2_check + log2_count(work.repeats)
 
+    def least_for(self, log2_multiplications: float, log2_memory_bits: float = 0) -> float:
+        """A quick lower bound on any step with so many multiplications and so much memory."""
+        model, limit = self.model, self.model.log2_memory_limit_bits
+        if limit is not None and log2_memory_bits > limit + _TIE:
+            return inf
+        log2_access = model.log2_access(log2_memory_bits) - model.log2_access(0)
+        return self._log2_multiplication + log2_multiplications + log2_access - _TIE
+
+    @cached_property
+    def _log2_multiplication(self) -> float:
+        return self.of(Work(multiplications=1))
+
     def guessing(self, log2_guesses: float, log2_check: float) -> float:
         """log2 of the gates to find the right one of N guesses, at c gates a check.
 
@@ -49,23 +69,37 @@ class Prices:
         return log2_guesses - log2_saving + log2_check
 
 
-@lru_cache(maxsize=64)
-def prices_for(model: CostModel, q: int, quantum: bool, /) -> Prices:
+def prices_for(model: CostModel, q: int, quantum: bool, improved: bool = False) -> Prices:
     """The one `Prices` for these arguments, by which tables of optimal costs are cached."""
-    return Prices(model, q, quantum)
+    return _prices(model, q, quantum, improved)
+
+
+_prices = lru_cache(maxsize=256)(Prices)
 
 
 class Optimiser:
     """Keeps the cheapest strategy below a ceiling.
 
     An attack yields its strategies lazily, and may skip any that `rules_out` rejects.
+
+    With `thresholds`, a search that runs long is cut short: from then on it only decides which of
+    those costs the attack reaches, and `doubt` says so.
     """
 
-    def __init__(self, prices: Prices, log2_ceiling: float = inf) -> None:
+    def __init__(
+        self, prices: Prices, log2_ceiling: float = inf, thresholds: Sequence[float] | None = None
+    ) -> None:
         self.prices = prices
         self.best: Strategy | None = None
         self.log2_gates = log2_ceiling
         self.met_memory_limit = False
+        self._thresholds = thresholds
+        self._bounds_left = inf if thresholds is None else _MOST_BOUNDS
+        self._least_skipped = inf
+
+    def offer_all(self, strategies: Iterable[Strategy]) -> None:
+        for strategy in strategies:
+            self.offer(strategy)
 
     def offer(self, strategy: Strategy) -> None:
         log2_gates = self.prices.of(strategy.work)
@@ -88,4 +122,57 @@ class Optimiser:
         if log2_gates == inf:
             self.met_memory_limit = True
             return True
-        return log2_gates > self.log2_gates + _TIE
+        self._bounds_left -= 1
+        if log2_gates > self.log2_gates + _TIE:
+            return True
+        if self._bounds_left > 0:
+            return False
+        if any(log2_gates < each <= self.log2_gates for each in self._thresholds or ()):
+            return False
+        self._least_skipped = min(self._least_skipped, log2_gates)
+        return True
+
+    def give_up(self, work: Work) -> None:
+        """Leave out the strategies that include `work`, although one of them might win."""
+        self._least_skipped = min(self._least_skipped, self.prices.of(work))
+
+    def spend(self, bounds: int) -> None:
+        """Count other effort as so many bounds, towards the point where the search is cut short."""
+        self._bounds_left -= bounds
+
+    def doubt(self) -> str | None:
+        """Say so if a cheaper strategy may have been skipped."""
+        if self._least_skipped >= self.log2_gates:
+            return None
+        return (
+            f"its {'quantum ' * self.prices.quantum}search was cut short, and the settings that "
+            f"were not tried cost 2^{int(max(0, self._least_skipped))} gates or more"
+        )
+
+    def promising(self, low: int, high: int, floor: Callable[[int, int], float]) -> Iterator[int]:
+        """The integers from low to high that are not ruled out, the lowest bound first.
+
+        `floor(i, j)` is a lower bound on the cost of every choice from i to j.
+        """
+        heap = [(floor(low, high), low, high)] if low <= high else []
+        while heap:
+            bound, low, high = heapq.heappop(heap)
+            if self.rules_out_cost(bound):
+                continue
+            if low == high:
+                yield low
+                continue
+            middle = (low + high) // 2
+            heapq.heappush(heap, (floor(low, middle), low, middle))
+            heapq.heappush(heap, (floor(middle + 1, high), middle + 1, high))
+
+
+def least_bound(low: int, high: int, floor: Callable[[int, int], float]) -> float:
+    """The least `floor(i, i)` from low to high, for a `floor` as in `Optimiser.promising`."""
+    heap = [(floor(low, high), low, high)] if low <= high else [(inf, 0, 0)]
+    while heap[0][1] < heap[0][2]:
+        _, low, high = heap[0]
+        middle = (low + high) // 2
+        heapq.heapreplace(heap, (floor(low, middle), low, middle))
+        heapq.heappush(heap, (floor(middle + 1, high), middle + 1, high))
+    return heap[0][0]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mayolab.estimators.attack import Attack, OnProblem
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.solvers import SPECIFICATION_SOURCE, solve
+from mayolab.estimators.solvers import SEMI_REGULAR, SPECIFICATION_SOURCE, solve
 from mayolab.estimators.work import Strategy
 from mayolab.params.problems import KeyRecovery
 
@@ -24,4 +24,10 @@ ATTACK = Attack(
     strategies=OnProblem(KeyRecovery, _strategies),
     evidence="specification",
     source=SPECIFICATION_SOURCE,
+    references=("reconciliation", "mayo-r2"),
+    assumptions=(
+        "With o coordinates fixed, one oil vector is a zero of the m forms in v variables. "
+        "The rest of the oil space then costs little.",
+        SEMI_REGULAR,
+    ),
 )

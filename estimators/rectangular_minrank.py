@@ -5,6 +5,7 @@ from itertools import count
 from math import comb
 
 from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
+from mayolab.estimators.formulas import whole
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.series import product_series
 from mayolab.estimators.work import Strategy, wiedemann
@@ -38,8 +39,12 @@ def _strategies(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy
         raise NotApplicable("it needs n - o < m")
     for c in range(v + 1, m + 1):
         for b, corank in enumerate(corank_series(problem.n, v, m, c)):
-            work = wiedemann(comb(c, v) * comb(v + b, b), (v + 1) ** 2, q)
+            columns = whole("C(c, v) * C(v + b, b)", c=c, v=v, b=b)
+            work = wiedemann(columns, whole("(v + 1)^2", v=v), q)
+            optimiser.spend(20)
             if optimiser.rules_out(work):
+                if not b:  # More columns cost more still.
+                    return
                 break
             if b >= 1 and corank <= 1:
                 yield Strategy(work, {"columns": c, "degree": b})
@@ -52,4 +57,9 @@ ATTACK = Attack(
     evidence="paper",
     source="Furue and Ikematsu (2023), with the formula of the QR-UOV specification",
     has_guessing=False,
+    references=("rectangular-minrank", "qr-uov"),
+    assumptions=(
+        "The support-minors equations on c of the m forms, with the public ones, have the corank "
+        "that their series predicts. The degree b is the least at which that is at most 1.",
+    ),
 )

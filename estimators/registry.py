@@ -1,6 +1,8 @@
-"""Every attack that is modelled, and those that are known and are not."""
+"""Every attack that is modelled, those that are known and are not, and a choice among them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
 from types import MappingProxyType
 
 from mayolab._errors import InputError, shorten, unknown
@@ -11,7 +13,6 @@ from mayolab.estimators import (
     intersection,
     just_guess,
     kipnis_shamir,
-    polynomial_xl,
     reconciliation,
     rectangular_minrank,
     schur_macaulay,
@@ -21,7 +22,9 @@ from mayolab.estimators import (
 )
 from mayolab.estimators.attack import Attack
 from mayolab.params import ParameterSet
+from mayolab.params.revisions import Revision
 
+# The firmer grades of evidence come first.
 ATTACKS = MappingProxyType(
     {
         attack.name: attack
@@ -38,34 +41,87 @@ ATTACKS = MappingProxyType(
             wedge.ATTACK,
             truncated_ring.ATTACK,
             just_guess.ATTACK,
-            polynomial_xl.ATTACK,
+            direct.POLYNOMIAL_XL,
             schur_macaulay.ATTACK,
             geometric.ATTACK,
         )
     }
 )
 ATTACK_GROUPS = ("all", "spec")
+Names = str | Iterable[str]
+Plugins = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
-def attack_named(name: str) -> Attack:
-    spelling = str(name).strip().lower().replace("_", "-")
-    if spelling not in ATTACKS:
-        raise unknown("attack", str(name), ATTACKS)
-    return ATTACKS[spelling]
+def attack_named(name: str, extra: Iterable[Attack] = ()) -> Attack:
+    known = [*ATTACKS.values(), *extra]
+    for attack in known:
+        if _spelling(attack.name) == _spelling(name):
+            return attack
+    raise unknown("attack", str(name), [attack.name for attack in known])
 
 
-def select_attacks(group: str = "all", extra: Iterable[Attack] = ()) -> tuple[Attack, ...]:
-    """All attacks or the specification's, followed by a user's own."""
+def _spelling(name: str) -> str:
+    return str(name).strip().lower().replace("_", "-")
+
+
+@dataclass(frozen=True)
+class AttackChoice:
+    """A group of attacks, "all" or "spec", then a user's own, less those that are `left_out`."""
+
+    group: str = "all"
+    extra: tuple[Attack, ...] = ()
+    left_out: tuple[str, ...] = ()
+
+    def attacks(self, revision: Revision) -> list[Attack]:
+        in_group = [
+            attack
+            for attack in ATTACKS.values()
+            if self.group == "all" or attack.evidence_in(revision) == "specification"
+        ]
+        return [attack for attack in (*in_group, *self.extra) if attack.name not in self.left_out]
+
+
+EVERY_ATTACK = AttackChoice()
+
+
+def choose_attacks(
+    group: str = "all",
+    extra_attacks: Sequence[Attack] = (),
+    plugins: Plugins = (),
+    only: Names = (),
+    without: Names = (),
+) -> AttackChoice:
+    """Check a user's choice of attacks, and load the plugins.
+
+    >>> choose_attacks(without="Wedge").left_out
+    ('wedge',)
+    """
     if group not in ATTACK_GROUPS:
         raise unknown("group of attacks", str(group), ATTACK_GROUPS)
-    chosen = [a for a in ATTACKS.values() if group == "all" or a.evidence == "specification"]
+    extra = list(extra_attacks)
+    for path in dict.fromkeys([plugins] if isinstance(plugins, str | PathLike) else plugins):
+        from mayolab.estimators.plugins import load_plugin
+
+        extra += load_plugin(path)
+    names = list(ATTACKS)
     for attack in extra:
         if not isinstance(attack, Attack):
             raise InputError(f"an extra attack must be an Attack, not {shorten(attack)}")
-        if attack.name in ATTACKS or any(attack.name == other.name for other in chosen):
+        if _spelling(attack.name) in map(_spelling, names):
             raise InputError(f"there is already an attack named {shorten(attack.name)}")
-        chosen.append(attack)
-    return tuple(chosen)
+        names.append(attack.name)
+    kept, dropped = (
+        {attack_named(name, extra).name for name in ([given] if isinstance(given, str) else given)}
+        for given in (only, without)
+    )
+    if both := kept & dropped:
+        raise InputError(f"{min(both)} is both asked for and left out")
+    if kept and group != "all":
+        raise InputError("name the attacks to count, or their group, but not both")
+    left_out = tuple(name for name in names if name in dropped or (kept and name not in kept))
+    if len(left_out) == len(names):
+        raise InputError("every attack is left out")
+    return AttackChoice(group, tuple(extra), left_out)
 
 
 def not_modelled(params: ParameterSet) -> tuple[str, ...]:
@@ -73,11 +129,11 @@ def not_modelled(params: ParameterSet) -> tuple[str, ...]:
     known = {
         "Asanuma et al.'s direct attack (ePrint 2026/1054), which takes MAYO1-r2's to 145": True,
         "the claw attack that prompted MAYO's round 3": params.is_whipped,
-        "claw finding up to scalars, which saves up to log2(q - 1) / 2 bits": (
-            params.revision.counts.claw == "plain"
+        "Schur-Macaulay on chosen rows, by which Saarinen puts UOV-V-r3 at 267.6": (
+            params.q % 2 == 0
         ),
-        "Schur-Macaulay shapes of three or more columns": params.q % 2 == 0,
-        "the wedge attack and its successors in odd characteristic": params.q % 2 == 1,
+        "Schur-Macaulay in odd characteristic": params.q % 2 == 1,
+        "the geometric forgery in odd characteristic": params.q % 2 == 1 and params.k > 1,
         "singular points (Pebereau, ePrint 2024/219)": True,
         "Chou and Niederhagen's XL (ePrint 2026/1787), whose constant is near 2": True,
     }

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count, islice
+from math import comb
 
 from mayolab._errors import InputError, whole_number
 
@@ -70,6 +71,38 @@ def degree_of(variables: int, equations: int) -> int:
     """`operating_degree` for arguments that are known to be good."""
     # Rounding up to a power of two lets calls share a table.
     return _degrees(equations, min(equations, 1 << variables.bit_length()))[variables]
+
+
+@lru_cache(maxsize=2**16)
+def with_field_equations(variables: int, equations: int, q: int) -> tuple[int, int]:
+    """XL's degree D and its columns when every exponent is kept below q, for N < M.
+
+    The columns are [t^D] T for T = ((1-t^q) / (1-t))^N / (1-t), and D is the least d >= 1 with
+    [t^d] T ((1-t^2) / (1-t^(2q)))^M <= 0. Source: Yang and Chen's series.
+
+    >>> with_field_equations(12, 16, 3)
+    (5, 5096)
+    """
+    # The recurrence of `product_series`, written out, as this is the estimators' inner loop.
+    # It keeps the running sums c[d] + c[d - step] + ... for the steps 1, 2, q and 2q.
+    n, m = variables, equations
+    ones, twos, qs, double_qs = 1, [0, 1], [0] * (q - 1) + [1], [0] * (2 * q - 1) + [1]
+    # Past degree N (q-1) there are no further monomials.
+    for degree in range(1, max(1, n * (q - 1)) + 1):
+        by_two, by_q, by_double_q = twos[degree - 1], qs[degree - 1], double_qs[degree - 1]
+        total = (n + 1) * ones - 2 * m * by_two - q * (n * by_q - 2 * m * by_double_q)
+        coefficient = total // degree
+        if coefficient <= 0:
+            break
+        ones += coefficient
+        twos.append(coefficient + by_two)
+        qs.append(coefficient + by_q)
+        double_qs.append(coefficient + by_double_q)
+    terms = range(min(variables, degree // q) + 1)
+    signed = (
+        (-1) ** i * comb(variables, i) * comb(variables + degree - q * i, variables) for i in terms
+    )
+    return degree, sum(signed)
 
 
 @lru_cache(maxsize=4096)

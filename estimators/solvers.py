@@ -1,84 +1,112 @@
 """The cheapest way to solve a quadratic system, by the solvers that the cost model allows."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
-from math import inf, log2
+from math import inf
 
-from mayolab.estimators import polynomial_xl
-from mayolab.estimators.attack import Estimate
+from mayolab.estimators import binary_solvers, hybrid_xl, polynomial_xl
+from mayolab.estimators.attack import Attack, Estimate
 from mayolab.estimators.cost_models import CostModel, cost_model
-from mayolab.estimators.hybrid_xl import best_xl, xl_strategy
-from mayolab.estimators.optimiser import Optimiser, Prices, prices_for
+from mayolab.estimators.optimiser import Optimiser, Prices
 from mayolab.estimators.series import checked_system
-from mayolab.estimators.work import Count, Settings, Strategy, Work
+from mayolab.estimators.work import Count, Settings, Strategy, Work, power
 from mayolab.params.sets import checked_field_size
 
 SPECIFICATION_SOURCE = "MAYO round-2 specification, section 5.4"
 BOTH_SOURCES = f"{SPECIFICATION_SOURCE}; for UOV, Beullens et al., Table 2"
+SEMI_REGULAR = "Every quadratic system behaves like a random (semi-regular) one of its size."
+
+# The solvers besides XL. Each takes N <= M variables, M equations and an optimiser.
+SOLVERS: dict[str, Callable[[int, int, Optimiser], Iterable[Strategy]]] = {
+    "polynomial-xl": polynomial_xl.solver_strategies,
+    "gray-code": binary_solvers.gray_code,
+    "dinur": binary_solvers.dinur,
+}
 
 
 def log2_solving(variables: int, equations: int, prices: Prices) -> float:
-    """The cost of `solve`, without building the strategy."""
-    if not equations:
-        return -inf
-    if prices.model.solver != "xl" and (better := _polynomial(variables, equations, prices)):
-        return better[0]
-    return best_xl(variables, equations, prices)[0]
+    """The cost of `solve`."""
+    return _cheapest(variables, equations, prices)[0]
 
 
 def solve(variables: int, equations: int, prices: Prices) -> Strategy:
     """The cheapest strategy for one system. Only the empty system is free."""
+    return _cheapest(variables, equations, prices)[1]
+
+
+@lru_cache(maxsize=2**17)
+def _cheapest(variables: int, equations: int, prices: Prices) -> tuple[float, Strategy]:
     if not equations:
-        return Strategy(Work())
-    if prices.model.solver != "xl" and (better := _polynomial(variables, equations, prices)):
-        return better[1]
-    guesses = best_xl(variables, equations, prices)[1]
-    return xl_strategy(variables, equations, guesses, prices.q)
+        return -inf, Strategy(Work())
+    optimiser = Optimiser(prices)
+    optimiser.offer_all(hybrid_xl.strategies(variables, equations, optimiser))
+    # Variables past M are guessed first, as XL does.
+    surplus = max(0, variables - equations)
+    for name, solver in SOLVERS.items():
+        if _is_allowed(name, prices):
+            inner = Optimiser(prices, inf if surplus else optimiser.log2_gates)
+            inner.offer_all(solver(variables - surplus, equations, inner))
+            if inner.best:
+                found = repeated(inner.best, power(prices.q, surplus), {"solver": name})
+                optimiser.offer(replace(found, rank=variables + 1))
+    assert optimiser.best  # XL that guesses every variable needs no memory.
+    return optimiser.log2_gates, optimiser.best
 
 
-def repeated(strategy: Strategy, attempts: Count, settings: Settings) -> Strategy:
-    """A strategy that succeeds once in so many attempts, with further settings."""
-    work = Work(guesses=attempts, parts=(strategy.work,))
-    return replace(strategy, work=work, settings={**settings, **strategy.settings})
+def _is_allowed(solver: str, prices: Prices) -> bool:
+    return solver == prices.model.solver or (prices.improved and prices.model.solver == "cheapest")
 
 
 @lru_cache(maxsize=2**16)
-def _polynomial(variables: int, equations: int, prices: Prices) -> tuple[float, Strategy] | None:
-    """Polynomial XL, where it beats XL. Variables past M are guessed first, as XL does."""
-    surplus = max(0, variables - equations)
-    kept = variables - surplus
-    optimiser = Optimiser(prices, best_xl(kept, equations, prices)[0])
-    for strategy in polynomial_xl.solver_strategies(kept, equations, optimiser):
-        optimiser.offer(strategy)
-    if optimiser.best is None:
-        return None
-    best = repeated(optimiser.best, prices.q**surplus, {"solver": "polynomial-xl"})
-    return prices.of(best.work), best
+def log2_solving_floor(variables: int, equations: int, prices: Prices) -> float:
+    """A lower bound on `solve` that holds also if some variables are guessed beforehand.
+
+    XL could make such a guess itself, but polynomial XL may gain by it.
+    """
+    if not equations:
+        return -inf
+    floors = [hybrid_xl.log2_floor(variables, equations, prices)]
+    if _is_allowed("polynomial-xl", prices):
+        floors.append(polynomial_xl.log2_floor(variables, equations, prices))
+    if prices.q == 2:
+        floors.append(log2_solving(variables, equations, prices))
+    return min(floors)
+
+
+def repeated(strategy: Strategy, attempts: Count, settings: Settings, label: str = "") -> Strategy:
+    """A strategy that succeeds once in so many attempts, with further settings."""
+    work = Work(guesses=attempts, parts=(strategy.work,), label=label)
+    return replace(strategy, work=work, settings={**settings, **strategy.settings})
+
+
+def solve_system(variables: int, equations: int, optimiser: Optimiser) -> Strategy:
+    """For an attack of your own: the cheapest way to find one particular solution of a system.
+
+    That is XL for the attack's own count, and any solver that the model allows for its best cost.
+    """
+    return solve(*checked_system(variables, equations), optimiser.prices)
 
 
 def xl(variables: int, equations: int, q: int, model: CostModel | str | None = None) -> Estimate:
     """The cost of finding one particular solution of a semi-regular quadratic system.
 
     With more variables than equations, each surplus variable is a guess. If any solution will do,
-    fix those first and ask for `xl(equations, equations, q)`.
+    fix those first and ask for `xl(equations, equations, q)`. `log2_gates` is XL's cost, and
+    `log2_gates_best` that of the cheapest solver.
 
     >>> found = xl(64, 64, 16)
     >>> round(found.log2_gates, 2), found.settings
     (167.25, {'degree': 14, 'guesses': 15})
     """
+    from mayolab.params import UovParameters
+
     variables, equations = checked_system(variables, equations)
-    q = checked_field_size(q)
-    classical, quantum = (prices_for(cost_model(model), q, grover) for grover in (False, True))
-    best, grover = solve(variables, equations, classical), solve(variables, equations, quantum)
-    return Estimate(
-        attack="xl",
-        kind="solver",
+    solver = Attack(
+        name="xl",
+        strategies=lambda _params, optimiser: [solve(variables, equations, optimiser.prices)],
         evidence="specification",
         source=SPECIFICATION_SOURCE,
-        log2_gates=classical.of(best.work),
-        log2_memory_bits=log2(best.work.peak_memory_bits()),
-        settings=best.settings,
-        log2_quantum_gates=quantum.of(grover.work),
-        quantum_settings=grover.settings,
-        work=best.work,
     )
+    only_for_its_field = UovParameters(n=2, m=1, q=checked_field_size(q))
+    return replace(solver.estimate(only_for_its_field, cost_model(model)), kind="solver")

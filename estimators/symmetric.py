@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
+from mayolab.estimators.formulas import counted, whole
 from mayolab.estimators.optimiser import Optimiser
 from mayolab.estimators.solvers import SPECIFICATION_SOURCE
 from mayolab.estimators.work import Strategy, Work
@@ -11,6 +12,7 @@ from mayolab.params.problems import SymmetricLengths
 # Output past SHAKE256's capacity adds no security.
 CAPACITY_BYTES = 64
 _STATE_BITS = 1600
+_ASSUMPTIONS = ("SHAKE256 is ideal up to its capacity of 512 bits, and one key is attacked.",)
 
 
 def _collision(problem: SymmetricLengths, _optimiser: Optimiser) -> Iterator[Strategy]:
@@ -21,9 +23,14 @@ def _collision(problem: SymmetricLengths, _optimiser: Optimiser) -> Iterator[Str
     145.0
     """
     if not problem.digest_bytes:
-        raise NotApplicable("UOV hashes the message with the signer's salt, and has no digest")
+        raise NotApplicable("the message is hashed with the signer's salt, and has no digest")
     digest_bits = 8 * min(problem.digest_bytes, CAPACITY_BYTES)
-    work = Work(repeats=2 ** (digest_bits // 2), hashes=1, memory_bits=_STATE_BITS)
+    work = Work(
+        repeats=counted("2^(b / 2)", b=digest_bits),
+        hashes=1,
+        memory_bits=_STATE_BITS,
+        label="A birthday search on digests of b bits",
+    )
     yield Strategy(work, {"digest_bits": digest_bits})
 
 
@@ -35,7 +42,12 @@ def _seed(problem: SymmetricLengths, _optimiser: Optimiser) -> Iterator[Strategy
     208.0
     """
     seed_bits = 8 * min(problem.seed_bytes, CAPACITY_BYTES)
-    work = Work(guesses=2 ** (seed_bits - 1), hashes=1, memory_bits=_STATE_BITS)
+    work = Work(
+        guesses=whole("2^(b - 1)", b=seed_bits),
+        hashes=1,
+        memory_bits=_STATE_BITS,
+        label="Hashing half of the seeds of b bits",
+    )
     yield Strategy(work, {"seed_bits": seed_bits})
 
 
@@ -46,6 +58,8 @@ HASH_COLLISION = Attack(
     evidence="specification",
     source=SPECIFICATION_SOURCE,
     has_guessing=False,
+    references=("mayo-r2",),
+    assumptions=_ASSUMPTIONS,
 )
 SEED_GUESSING = Attack(
     name="seed-guessing",
@@ -53,4 +67,6 @@ SEED_GUESSING = Attack(
     kind="symmetric",
     evidence="specification",
     source=SPECIFICATION_SOURCE,
+    references=("mayo-r2",),
+    assumptions=_ASSUMPTIONS,
 )

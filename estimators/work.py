@@ -6,13 +6,16 @@ A name that starts with `log2_` holds a logarithm, as a float; every other numbe
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import floor, inf, log2
+from math import floor, inf, lgamma, log, log2
 
-Count = int | Fraction
+from mayolab.estimators.formulas import Count as Count
+from mayolab.estimators.formulas import counted, whole
+
 Settings = Mapping[str, int | float | str | bool | list[int]]
 
 # Block Wiedemann makes three passes of matrix-vector products.
 WIEDEMANN_PASSES = 3
+_LN_2 = log(2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,8 @@ class Work:
 
     Grover's algorithm speeds up `guesses`, and not `repeats`. A multiplication is a multiply-add
     in GF(q); `sparse_multiplications` are those of one Wiedemann pass. `memory_bits` is what this
-    node's own operations work in.
+    node's own operations work in. `label` says what the node does, for `mayolab explain`, and
+    `reference` is the bibliography's key for a method that is not the attack's own.
 
     >>> Work(guesses=16, multiplications=5, parts=(Work(sparse_multiplications=1),)).total()
     128
@@ -55,6 +59,11 @@ class Work:
     bit_operations: Count = 0
     memory_bits: int = 0
     parts: tuple["Work", ...] = ()
+    label: str = field(default="", compare=False)
+    reference: str | None = field(default=None, compare=False)
+
+    def references(self) -> set[str]:
+        return set(filter(None, [self.reference])).union(*(p.references() for p in self.parts))
 
     def peak_memory_bits(self) -> int:
         return max([self.memory_bits, *(part.peak_memory_bits() for part in self.parts)])
@@ -85,9 +94,23 @@ def element_bits(q: int) -> int:
 def wiedemann(columns: int, row_weight: Count, q: int) -> Work:
     """Find a kernel vector of a sparse matrix: row_weight * columns^2 multiplications a pass."""
     return Work(
-        sparse_multiplications=row_weight * columns * columns,
-        memory_bits=columns * element_bits(q),
+        sparse_multiplications=counted("rho * W^2", W=columns, rho=row_weight),
+        memory_bits=memory_of(columns, q),
+        label="Block Wiedemann on W columns, with rho entries in a row",
     )
+
+
+def memory_of(elements: int, q: int) -> int:
+    return whole("E * bits", E=elements, bits=element_bits(q))
+
+
+def power(q: int, exponent: int) -> int:
+    return whole("q^g", q=q, g=exponent)
+
+
+def guessing(q: int, exponent: int, *parts: Work, label: str = "") -> Work:
+    """Do the parts for each value of so many guessed elements of GF(q)."""
+    return Work(guesses=power(q, exponent), parts=parts, label=label)
 
 
 def log2_count(count: Count) -> float:
@@ -97,6 +120,11 @@ def log2_count(count: Count) -> float:
     if isinstance(count, Fraction):
         return log2(count.numerator) - log2(count.denominator)
     return log2(count)
+
+
+def log2_binomial(a: int, b: int) -> float:
+    """log2 C(a, b) to a float's precision, for bounds."""
+    return (lgamma(a + 1) - lgamma(b + 1) - lgamma(a - b + 1)) / _LN_2
 
 
 def count_from_log2(log2_value: float) -> int:

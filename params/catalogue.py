@@ -5,12 +5,18 @@ from functools import cache
 from types import MappingProxyType
 
 from mayolab.params.mayo import MayoParameters
+from mayolab.params.qr_uov import QrUovParameters
 from mayolab.params.revisions import load_data
 from mayolab.params.sets import ParameterSet
 from mayolab.params.uov import UovParameters
 
 SCHEMES: dict[str, type[ParameterSet]] = {
-    record.scheme: record for record in (MayoParameters, UovParameters)
+    record.scheme: record for record in (MayoParameters, UovParameters, QrUovParameters)
+}
+# Schemes that resemble these, with the reason why they are refused.
+NOT_COVERED = {
+    "SNOVA": "its systems are not generic, so it needs attacks of its own, and two published "
+    "estimates of it were withdrawn for that reason"
 }
 # By set and attack, the bits under its level that a specification knowingly accepts.
 ACCEPTED_SHORTFALLS = {"MAYO2-r2": {"claw": 2.5}}
@@ -18,7 +24,7 @@ ACCEPTED_SHORTFALLS = {"MAYO2-r2": {"claw": 2.5}}
 
 @cache
 def named_sets() -> Mapping[str, ParameterSet]:
-    """Every named set by its full name: MAYO before UOV, then by round.
+    """Every named set by its full name: by scheme, then by round.
 
     >>> named_sets()["MAYO2-r2"].sizes.public_key
     4912

@@ -6,7 +6,6 @@ from functools import cache
 
 from mayolab._errors import InputError, shorten
 from mayolab.params.catalogue import named_sets
-from mayolab.params.revisions import DEFAULT_LABEL
 from mayolab.params.sets import ParameterSet
 
 MAX_NAME_LENGTH = 64
@@ -59,9 +58,9 @@ def _official_outlines() -> frozenset[str]:
 def _spellings() -> dict[str, ParameterSet]:
     spellings: dict[str, ParameterSet] = {}
     # Sets share a KAT title across rounds and AES variants; it then means the default of each.
-    for params in sorted(named_sets().values(), key=lambda p: p.revision.label != DEFAULT_LABEL):
+    for params in sorted(named_sets().values(), key=lambda p: p.revision.label != p.default_label):
         suffix = f"-r{params.revision.label}"
-        names = [params.name, params.name.removesuffix(f"-r{DEFAULT_LABEL}")]
+        names = [params.name, params.name.removesuffix(f"-r{params.default_label}")]
         for spelling in (*names, params.kat_title + suffix, params.kat_title):
             spellings.setdefault(_normalise(spelling), params)
     return spellings

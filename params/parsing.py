@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from mayolab._errors import InputError, shorten, unknown, whole_number
-from mayolab.params.catalogue import SCHEMES, named_sets
+from mayolab.params.catalogue import NOT_COVERED, SCHEMES, named_sets
 from mayolab.params.design_file import read_design
 from mayolab.params.names import named_set
-from mayolab.params.revisions import DEFAULT_LABEL, Revision
+from mayolab.params.revisions import Revision
 from mayolab.params.sets import ParameterSet
 
 SetLike = ParameterSet | str | os.PathLike[str] | Sequence[int] | Mapping[str, Any]
@@ -79,11 +79,27 @@ def set_from_text(text: str) -> ParameterSet:
 def _from_name(text: str) -> ParameterSet:
     if found := named_set(text):
         return found
-    short_names = [name.removesuffix("-r2") for name in named_sets()]
+    _refuse_if_not_covered(text)
+    short_names = [name.removesuffix(f"-r{p.default_label}") for name, p in named_sets().items()]
     error = unknown("parameter set", text, [*short_names, *named_sets()])
     if "did you mean" in str(error):
         raise error
     raise InputError(f"unknown parameter set {shorten(text)}; `mayolab sets` lists the names")
+
+
+def _refuse_if_not_covered(text: str) -> None:
+    for title, reason in NOT_COVERED.items():
+        if title.lower() in text.lower():
+            raise InputError(f"{title} is not covered: {reason}")
+
+
+def scheme_named(given: object) -> type[ParameterSet]:
+    """A scheme's record, from a name such as uov or QR_UOV."""
+    for name, record in SCHEMES.items():
+        if re.sub(r"[\W_]", "", str(given).lower()) == name.replace("-", ""):
+            return record
+    _refuse_if_not_covered(str(given))
+    raise unknown("scheme", str(given), SCHEMES)
 
 
 def _from_file(path: Path) -> ParameterSet:
@@ -121,19 +137,22 @@ def _from_tuple(numbers: Sequence[Any]) -> ParameterSet:
 
 def _from_options(pairs: Sequence[tuple[Any, Any]]) -> ParameterSet:
     options: dict[str, Any] = {}
-    for given, value in pairs:
+    # The scheme comes first, so that one which is not covered is not blamed for its options.
+    for given, value in sorted(pairs, key=lambda pair: str(pair[0]).strip().lower() != "scheme"):
         key = str(given).strip().lower().replace("-", "_")
-        if key not in (*OPTIONS, "name"):
-            raise unknown("option", str(given), (*OPTIONS, "name"))
+        if key not in (*OPTIONS, "name", "scheme"):
+            raise unknown("option", str(given), (*OPTIONS, "name", "scheme"))
         if key in options:
             raise InputError(f"{key} is given twice")
         options[key] = option_value(key, value)
     name = options.pop("name", None)
     # Of the schemes that have the most of the given dimensions, the one with the fewest others.
-    record = min(
+    record = options.pop("scheme", None) or min(
         SCHEMES.values(),
-        key=lambda each: (-len(options.keys() & required_of(each)), len(each.dimensions)),
+        key=lambda each: (-len(options.keys() & required_of(each)), len(required_of(each))),
     )
+    if "v" in record.dimensions and "v" not in options and options.keys() >= {"n", "m"}:
+        options["v"] = options["n"] - options["m"]
     for key in required_of(record):
         if key not in options:
             needs = (f"{r.title} needs {listed(required_of(r), 'and')}" for r in SCHEMES.values())
@@ -141,14 +160,14 @@ def _from_options(pairs: Sequence[tuple[Any, Any]]) -> ParameterSet:
     for key in options:
         if key not in options_of(record):
             raise InputError(f"{key} does not apply to {record.title}")
-    revision = revision_named(record, options.pop("round", DEFAULT_LABEL))
-    params = record(**options, **record.revision_arguments(revision))
+    revision = revision_named(record, options.pop("round", record.default_label))
+    params = record.from_options(options | record.revision_arguments(revision))
     return params if name is None else with_name(params, name)
 
 
 def required_of(record: type[ParameterSet]) -> list[str]:
     """The dimensions that have no default."""
-    return [name for name in record.dimensions if name != "q"]
+    return [name for name in record.dimensions if name != "q" or 16 not in record.search_fields]
 
 
 def listed(words: Iterable[str], conjunction: str) -> str:
@@ -168,6 +187,8 @@ def revision_named(record: type[ParameterSet], given: object) -> Revision:
 def option_value(key: str, value: Any) -> Any:
     if key == "keys":
         return re.sub(r"[_+ ]", "-", str(value).strip().lower())
+    if key == "scheme":
+        return scheme_named(value)
     if key in ("round", "name"):
         return value
     if key == "tail":

@@ -21,6 +21,8 @@ class Counts(NamedTuple):
     claw: str
     intersection: str = "two-vectors"
     polynomial_xl: str = "square"
+    kipnis_shamir: str = "pencils"
+    further_attacks: tuple[str, ...] = ()  # Those of later papers that they count too.
 
 
 class Revision(NamedTuple):
@@ -35,6 +37,7 @@ class Revision(NamedTuple):
     tabulated_exponents: bool = False
     allows_few_vinegar: bool = False  # Whether its designers accept n < m + o.
     signs: bool = True
+    draws_public_seed: bool = False  # Whether it is drawn, and not derived from the secret seed.
     superseded: bool = False  # Whether its sets are of historical interest only.
     # The settings that its security table prints beside the cost of each attack.
     printed_settings: tuple[tuple[str, tuple[str, ...]], ...] = ()
@@ -80,7 +83,7 @@ _FIRST = Revision(
 _MAYO_SETTINGS = (("reconciliation", _XL), ("intersection", _XL), ("direct", ("l", "a")))
 _UOV_SETTINGS = (("direct", ("guesses",)), ("intersection", ("vectors",)))
 
-# A name or a set that gives no round means this one.
+# A name or a set that gives no round means this one, if its scheme has it.
 DEFAULT_LABEL = "2"
 REVISIONS = by_label(
     _FIRST._replace(bitsliced=True),
@@ -97,7 +100,24 @@ REVISIONS = by_label(
     ),
 )
 UOV_REVISIONS = by_label(
-    Revision("1", 1, _UOV, signs=False, superseded=True, printed_settings=_UOV_SETTINGS),
+    Revision(
+        "1",
+        1,
+        _UOV,
+        signs=False,
+        draws_public_seed=True,
+        superseded=True,
+        printed_settings=_UOV_SETTINGS,
+    ),
     Revision("2", 2, _UOV, printed_settings=_UOV_SETTINGS),
     Revision("3", 3, _UOV, printed_settings=_UOV_SETTINGS),
 )
+_QR_UOV = Counts(
+    direct="hashimoto-2021",
+    claw="plain",
+    polynomial_xl="thomae-wolf",
+    kipnis_shamir="invariant-subspaces",
+    further_attacks=("polynomial-xl", "rectangular-minrank"),
+)
+_FIRST_VERSION = "version 1.0's formula, as round 3's specification was not available"
+QR_UOV_REVISIONS = by_label(Revision("3", 3, _QR_UOV, _FIRST_VERSION, signs=False))

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
-from math import comb, isqrt
+from math import comb, isqrt, log2
 from typing import Any, ClassVar, Self, cast
 
 from mayolab._errors import InputError, whole_number
 from mayolab.params.problems import Collision, Forgery, KeyRecovery, Problem, SymmetricLengths
-from mayolab.params.revisions import Revision
+from mayolab.params.revisions import DEFAULT_LABEL, Revision
 from mayolab.params.whipping import SUBMITTERS_K, Exponents, triangle
 
 MAX_DIMENSION = 1024
@@ -56,6 +56,8 @@ class ParameterSet(ABC):
     dimensions: ClassVar[tuple[str, ...]]  # In the order of the scheme's own tables.
     own_options: ClassVar[tuple[str, ...]]  # Besides the dimensions, round, level and salt_bytes.
     search_fields: ClassVar[tuple[int, ...]]  # The values of q that a search tries by default.
+    default_label: ClassVar[str] = DEFAULT_LABEL  # The round of a name or a set that gives none.
+    max_dimension: ClassVar[int] = MAX_DIMENSION
     is_whipped: ClassVar[bool] = False
     signature_first: ClassVar[bool] = False  # In the signed message of NIST's API.
     oil_by_columns: ClassVar[bool] = False  # How O is read from the expanded seed.
@@ -81,7 +83,7 @@ class ParameterSet(ABC):
 
     def _check_shape(self) -> None:
         for name in ("n", "m", "o", "k"):
-            self._check_range(name, 1, MAX_DIMENSION)
+            self._check_range(name, 1, self.max_dimension)
         self._set("q", checked_field_size(self.q))
         # `replace(params, round=3)` hands on the old revision, which must then give way.
         known = [*filter(None, [self._revision]), *self.revisions.values()]
@@ -103,6 +105,11 @@ class ParameterSet(ABC):
 
     def _is_described_by(self, revision: Revision) -> bool:
         return revision.round == self.round
+
+    @classmethod
+    def from_options(cls, options: dict[str, Any]) -> Self:
+        """The set of a description's options, which are mostly the constructor's arguments."""
+        return cls(**options)
 
     @classmethod
     def revision_arguments(cls, revision: Revision) -> dict[str, Any]:
@@ -188,6 +195,11 @@ class ParameterSet(ABC):
     def v(self) -> int:
         """The number of vinegar variables."""
         return self.n - self.o
+
+    @property
+    def step(self) -> int:
+        """n and m are multiples of this."""
+        return 1
 
     @property
     def whipping_exponents(self) -> Exponents:
@@ -292,7 +304,7 @@ class ParameterSet(ABC):
 
     @property
     def family(self) -> Family:
-        return tuple((key, getattr(self, key)) for key in self.dimensions if key not in "nmo")
+        return tuple((key, getattr(self, key)) for key in self.dimensions if key not in "nmov")
 
     @classmethod
     def search_families(cls, q: int, most_m: int) -> list[Family]:
@@ -338,6 +350,17 @@ def checked_level(level: object) -> int:
     if number not in LEVEL_LOG2_GATES:
         raise InputError(f"level must be 1, 3 or 5, not {number}")
     return number
+
+
+@cache
+def characteristic(q: int) -> int:
+    """The prime p of a field size p^e, which may be that of a large extension.
+
+    >>> characteristic(127**10), characteristic(256)
+    (127, 2)
+    """
+    exponents = (e for e in range(q.bit_length(), 0, -1) if log2(q) / e < 33)
+    return next(p for e in exponents if (p := round(2 ** (log2(q) / e))) ** e == q)
 
 
 @cache

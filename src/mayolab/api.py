@@ -12,6 +12,7 @@ from mayolab._signer import MAIN_OPERATIONS
 from mayolab.estimators.attack import Attack
 from mayolab.estimators.cost_models import CostModel, cost_model
 from mayolab.estimators.evaluation import evaluate
+from mayolab.estimators.registry import AttackChoice, Names, Plugins, choose_attacks
 from mayolab.params import ParameterSet, SetLike, parameter_set, proof_loss, with_polynomial
 from mayolab.params.completion import complete
 from mayolab.report.design import Design
@@ -29,6 +30,9 @@ def estimate(
     model: CostModel | str | None = None,
     level: int | None = None,
     extra_attacks: Sequence[Attack] = (),
+    plugins: Plugins = (),
+    only: Names = (),
+    without: Names = (),
     polynomial: bool = False,
     signatures: int | None = None,
     hashes: int | None = None,
@@ -41,6 +45,9 @@ def estimate(
         model: a cost model or its name; by default, the specification's.
         level: judge the set against this level (1, 3 or 5), whatever it claims.
         extra_attacks: attacks of your own, to count beside the others.
+        plugins: Python files, each of whose ATTACKS lists further attacks of your own.
+        only: the names of the attacks to count, if not all.
+        without: the names of attacks to leave out.
         polynomial: also find f(z), or check the one that the set gives.
         signatures: show the security proof's losses for so many signing queries.
         hashes: the same for hash queries. If only one count is given, the other is 2^64.
@@ -48,6 +55,20 @@ def estimate(
     >>> round(estimate("MAYO2").security["best_known"], 2)
     111.43
     """
+    choice = choose_attacks(attacks, extra_attacks, plugins, only, without)
+    return estimate_with(params, choice, model, level, polynomial, signatures, hashes)
+
+
+def estimate_with(
+    params: SetLike,
+    choice: AttackChoice,
+    model: CostModel | str | None,
+    level: int | None,
+    polynomial: bool,
+    signatures: int | None,
+    hashes: int | None,
+) -> Report:
+    """`estimate`, for a choice of attacks whose plugins have been loaded."""
     found = parameter_set(params)
     if polynomial:
         found = with_polynomial(found)
@@ -55,30 +76,33 @@ def estimate(
     if signatures is not None or hashes is not None:
         counts = (_DEFAULT_QUERIES if count is None else count for count in (signatures, hashes))
         proof = proof_loss(found, *counts)
-    evaluation = evaluate(
-        found,
-        attacks=attacks,
-        model=model,
-        level=level,
-        extra_attacks=extra_attacks,
-        progress=on_terminal,
-    )
+    evaluation = evaluate(found, choice=choice, model=model, level=level, progress=on_terminal)
     return Report(evaluation, proof, None, polynomial or found.official_name is not None)
 
 
-def table(name: str, *, model: CostModel | str | None = None) -> Result:
+def table(
+    name: str,
+    *,
+    model: CostModel | str | None = None,
+    extra_attacks: Sequence[Attack] = (),
+    plugins: Plugins = (),
+    only: Names = (),
+    without: Names = (),
+) -> Result:
     """Regenerate a published table, or compute one of today's security.
 
     Args:
         name: one of the names that `mayolab table` lists.
         model: a cost model or its name, for the tables whose names end in -today.
+        extra_attacks: for those tables too, like `plugins`, `only` and `without`; see `estimate`.
 
     >>> bool(table("uov-sizes").to_frame()["agrees"].all())
     True
     """
     from mayolab.tables.index import build_table
 
-    return build_table(str(name).lower(), cost_model(model), on_terminal)
+    choice = choose_attacks("all", extra_attacks, plugins, only, without)
+    return build_table(str(name).lower(), cost_model(model), on_terminal, choice)
 
 
 def design(

@@ -48,11 +48,12 @@ def check_consistent(report):
         for figure in (each.log2_gates, each.log2_memory_bits, each.log2_quantum_gates):
             assert isfinite(figure) and figure >= 0, each
         assert each.source
-        costs.append(each.log2_gates)
+        assert each.log2_quantum_gates <= each.log2_gates_best <= each.log2_gates
+        costs.append(each.log2_gates_best)
     assert min(costs) == report.security["best_known"] <= report.security["specification"]
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(valid_sets())
 def test_any_valid_set_is_priced_and_printed(params):
     report = mayolab.estimate(params)

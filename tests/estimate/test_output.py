@@ -75,7 +75,7 @@ def test_people_get_the_verdict_and_its_caveats(cli, output_format):
 
 
 def test_a_narrow_miss_does_not_read_as_zero(cli):
-    out = cli("estimate", "n=86,m=78,o=8,k=10,round=3,level=1").out
+    out = cli("estimate", "UOV-Ip-r3", "--only", "polynomial-xl", "--gates-per-operation", 1085).out
     assert "2^143.0 gates" in out and "UNDER level 1" in out
     assert re.search(r"-0\.0+[1-9] bits on level 1", out)
 

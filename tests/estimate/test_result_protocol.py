@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -30,9 +31,10 @@ def test_people_get_every_block_with_its_notes(output_format, start):
 
 
 def test_programs_get_unrounded_values_and_the_notes_apart():
-    assert json.loads(DOCUMENT.render("json")) == [{"x": 1.25, "more": [1]}]
-    assert DOCUMENT.render("csv") == "x\n1.25\n"
-    assert DOCUMENT.to_frame().to_dict("records") == [{"x": 1.25}]
+    stamp = {"mayolab_version": version("mayolab")}
+    assert json.loads(DOCUMENT.render("json")) == [{"x": 1.25, "more": [1]} | stamp]
+    assert DOCUMENT.render("csv") == f"x,mayolab_version\n1.25,{version('mayolab')}\n"
+    assert DOCUMENT.to_frame().to_dict("records") == [{"x": 1.25} | stamp]
     assert notes_left_out(DOCUMENT, "json") == notes_left_out(DOCUMENT, "csv") == ["A note."]
 
 

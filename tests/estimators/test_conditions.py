@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from mayolab.estimators import ATTACKS, estimate_attack
 from mayolab.estimators.evaluation import evaluate
+from mayolab.estimators.registry import AttackChoice
 from mayolab.params import UovParameters
 
 WITHOUT_SHAPE = ("MAYO1", "MAYO3", "MAYO5", "MAYO1-r3", "MAYO3-r3", "MAYO5-r3")
@@ -18,16 +19,16 @@ WITHOUT_SHAPE = ("MAYO1", "MAYO3", "MAYO5", "MAYO1-r3", "MAYO3-r3", "MAYO5-r3")
     [
         ("wedge", (*WITHOUT_SHAPE, "MAYO2-r3"), "no a <= o"),
         ("wedge", ["n=90,m=20,o=40,k=2"], "2m > n - o"),
-        ("schur-macaulay", WITHOUT_SHAPE, "proves nothing"),
+        ("schur-macaulay", ["n=90,m=20,o=5,k=4"], "no shape"),
         *[
             (attack, ["81,64,17,4,31", "81,64,17,4,9"], "characteristic 2")
-            for attack in ("wedge", "truncated-ring", "schur-macaulay", "geometric")
+            for attack in ("schur-macaulay", "geometric")
         ],
         ("geometric", ["UOV-Ip"], "k >= 2"),
         ("rectangular-minrank", ["MAYO1", "MAYO2", "MAYO2-r3", "UOV-Is"], "n - o < m"),
-        ("claw", ["MAYO1-r3", "MAYO5-r3"], "no formula"),
+        ("claw", ["MAYO1-r3", "MAYO5-r3"], "unpublished"),
         ("hash-collision", ["UOV-Ip"], "no digest"),
-        ("hashimoto", ["MAYO1", "MAYO1-r3"], "this is the direct attack"),
+        ("hashimoto", ["MAYO1", "MAYO1-r3"], "it is the direct attack"),
         ("intersection", ["88,44,256"], "polynomial time"),
     ],
 )
@@ -36,6 +37,8 @@ def test_reasons(attack, names, reason):
         found = estimate_attack(attack, name)
         assert reason in found.not_applicable
         assert found.log2_gates is found.log2_quantum_gates is found.log2_memory_bits is None
+        assert found.log2_gates_best is None
+        assert found.no_formula == (reason in ("characteristic 2", "unpublished"))
 
 
 def test_evidence_grades():
@@ -53,13 +56,16 @@ def test_evidence_grades():
 def test_borrowed_formulas_are_labelled():
     assert "round 2's formula" in estimate_attack("direct", "MAYO1-r3").note
     assert estimate_attack("direct", "MAYO1").note is None
-    assert "even n" in estimate_attack("truncated-ring", "UOV-Ip-r3").note
-    assert estimate_attack("truncated-ring", "UOV-Ip").note is None
+    assert estimate_attack("truncated-ring", "UOV-Ip-r3").note is None
+    assert "not published" in estimate_attack("truncated-ring", "62,46,16,3,243").note
+    assert "characteristic 3" in estimate_attack("wedge", "62,46,16,3,243").note
     assert "characteristic 2" in estimate_attack("claw", "81,64,17,4,31").note
 
 
 def test_an_odd_field_is_told_what_it_lacks():
-    odd, even = (evaluate(f"38,30,8,4,{q}", attacks="spec").to_dict() for q in (31, 32))
+    odd, even = (
+        evaluate(f"38,30,8,4,{q}", choice=AttackChoice("spec")).to_dict() for q in (31, 32)
+    )
     assert "odd characteristic" in str(odd["not_modelled"])
     assert "odd characteristic" not in str(even["not_modelled"])
 
@@ -85,14 +91,6 @@ def test_every_attack_gives_a_cost_or_a_reason_on_odd_uov_sets(m, v, q):
         assert estimate.not_applicable or 0 <= estimate.log2_quantum_gates <= estimate.log2_gates
     assert evaluation.is_broken == (v <= m)
     json.dumps(evaluation.to_dict(), allow_nan=False)
-
-
-@pytest.mark.parametrize(
-    ("name", "listed"), [("UOV-Is", True), ("MAYO1-r1", True), ("MAYO1-r2", False)]
-)
-def test_the_scalar_trick_is_listed_where_the_claw_formula_lacks_it(name, listed):
-    report = evaluate(name, attacks="spec").to_dict()
-    assert ("up to scalars" in str(report["not_modelled"])) == listed
 
 
 def test_geometric_gains_nothing_from_variables_that_its_setup_cannot_afford():

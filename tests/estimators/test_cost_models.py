@@ -19,6 +19,7 @@ OPTIONS = {
     "memory_access": (["--memory-access", "cube-root"], "MAYO2", "direct"),
     "log2_memory_limit_bits": (["--memory-limit", "2^30"], "MAYO2", "direct"),
     "log2_depth_limit": (["--depth-limit", "2^40"], "MAYO2", "reconciliation"),
+    "authors": (["--cost-model", "authors"], "MAYO2-r3", "geometric"),
     "solver": (["--solver", "polynomial-xl"], "MAYO2", "reconciliation"),
 }
 
@@ -33,7 +34,7 @@ def test_each_option_moves_the_optimum_and_is_named(field, cli):
     assert moved[f"{prefix}settings"] != default[f"{prefix}settings"]
     assert moved[f"log2_{prefix}gates"] != default[f"log2_{prefix}gates"]
     printed = result["cost_model"]["name"]
-    assert printed.startswith(f"specification,{field}=")
+    assert printed == field or printed.startswith(f"specification,{field}=")
     assert estimate_attack(attack, name, printed).to_dict() == moved
 
 
@@ -98,15 +99,17 @@ def test_no_attack_passes_the_memory_limit_or_vanishes_without_a_word(name, limi
 
 def test_grover_halves_the_guessing_and_nothing_else():
     evaluation = evaluate("MAYO2-r1")
-    saved = {each.attack: each.log2_gates - each.log2_quantum_gates for each in evaluation.ranked()}
-    assert saved["kipnis-shamir"] == pytest.approx((78 - 2 * 18) * 4 / 2)
+    saved = {
+        each.attack: each.log2_gates_best - each.log2_quantum_gates for each in evaluation.ranked()
+    }
+    assert saved["kipnis-shamir"] == pytest.approx((78 - 2 * 18 - 1) * 4 / 2)
     assert saved["seed-guessing"] == pytest.approx(191 / 2)
     assert {name for name, bits in saved.items() if bits > 0} == {
         name for name in saved if ATTACKS[name].has_guessing
     }
     assert saved["wedge"] == saved["claw"] == 0
     reconciliation = evaluation["reconciliation"]
-    assert reconciliation.quantum_settings["guesses"] > reconciliation.settings["guesses"]
+    assert reconciliation.quantum_settings["guesses"] > reconciliation.settings_best["guesses"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from mayolab.estimators import ATTACKS, NotApplicable, Optimiser, estimate_attack
 from mayolab.estimators.cost_models import cost_model
 from mayolab.estimators.evaluation import log2_gates_of
-from mayolab.estimators.optimiser import prices_for
 from mayolab.params import MayoParameters, parameter_set
 from support import plain_formulas
 
@@ -18,6 +17,7 @@ MODELS = [
     cost_model(name)
     for name in (
         "specification",
+        "authors",
         "memory_access=square-root",
         "solver=polynomial-xl,omega=2",
         "memory_access=logarithmic,log2_depth_limit=24",
@@ -44,7 +44,7 @@ def plain(attack, params):
 
 
 def estimated(attack, params):
-    return log2_gates_of(estimate_attack(attack, params, quantum=False))
+    return log2_gates_of(estimate_attack(attack, params, quantum=False), "specification")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,11 @@ def estimated(attack, params):
 )
 @given(params=mayo_sets())
 def test_each_attack_equals_its_plain_formula(attack, params):
-    assert estimated(attack, params) == pytest.approx(plain(attack, params))
+    found = estimate_attack(attack, params, quantum=False)
+    if "shape" in found.settings:  # Three or more columns, which test_series.py checks.
+        assert found.log2_gates < plain(attack, params)
+    else:
+        assert estimated(attack, params) == pytest.approx(plain(attack, params))
 
 
 @settings(max_examples=25)
@@ -98,11 +102,11 @@ class Lenient(Optimiser):
 def check_bounds(params, model, quantum):
     for attack in ATTACKS.values():
         strict, lenient = (
-            kind(prices_for(model, params.q, quantum)) for kind in (Optimiser, Lenient)
+            kind(attack.prices(params, model, quantum)) for kind in (Optimiser, Lenient)
         )
         for optimiser in (strict, lenient):
             with suppress(NotApplicable):
-                for strategy in attack.strategies(params, optimiser):
+                for strategy in attack._all_strategies(params, optimiser):
                     optimiser.offer(strategy)
         assert strict.log2_gates == pytest.approx(lenient.log2_gates, abs=RESOLUTION), attack.name
 

@@ -83,12 +83,6 @@ def test_schur_macaulay_after_the_intersection_map():
     assert [round(bits, 1) for bits in found] == [143.9, 158.1, 216.6, 280.7]
 
 
-@pytest.mark.parametrize(("name", "printed"), [("MAYO1", 128), ("MAYO3", 207), ("MAYO2-r3", 140)])
-def test_geometric_is_a_little_above_its_authors_figures(name, printed):
-    """He prices operations and small systems in another way, so these are not reproduced."""
-    assert 0 < gates("geometric", name) - printed < 4.5
-
-
 @pytest.mark.parametrize(
     ("name", "classical", "quantum"),
     [

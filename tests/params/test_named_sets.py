@@ -55,6 +55,7 @@ def test_every_named_set_has_its_dimensions_and_sizes():
             params.sizes.signature,
         )
         for name, params in named_sets().items()
+        if params.scheme != "qr-uov"  # test_qr_uov.py has those.
     }
     assert found == dict(expected_sets())
 

@@ -52,9 +52,14 @@ def space(query):
 
 
 @cache
-def falls(params, log2_gates, model, evidence):
+def falls(params, log2_gates, margin, model, evidence):
     counted = (attack for attack in ATTACKS.values() if attack.evidence in grades_down_to(evidence))
-    return any(attack.costs_less(params, log2_gates, model) for attack in counted)
+    theirs = replace(model, authors=True, gates_per_operation=None)
+    return any(
+        attack.costs_less(params, log2_gates + margin, model)
+        or (attack.authors_gates and attack.costs_less(params, log2_gates, theirs))
+        for attack in counted
+    )
 
 
 def is_secure(params, query):
@@ -64,10 +69,11 @@ def is_secure(params, query):
         except InputError:
             return False
     return (
-        params.sizes.public_key <= (query.max_public_key or 2**30)
+        params.n > 2 * params.o
+        and params.sizes.public_key <= (query.max_public_key or 2**30)
         and params.sizes.signature <= (query.max_signature or 2**30)
         and restart_bound(params) <= (query.max_restart or 1)
-        and not falls(params, query.bits + query.margin, query.model, query.evidence)
+        and not falls(params, query.bits, query.margin, query.model, query.evidence)
     )
 
 
@@ -88,7 +94,7 @@ def brute_force(query, admit=lambda params: True):
 def searched(query, **options):
     choices = find_front(query, **options).choices
     for choice in choices:
-        assert choice.evaluation.cheapest(query.evidence).log2_gates >= query.bits + query.margin
+        assert choice.evaluation.cost(query.evidence) >= query.bits + query.margin
     sets = [choice.params for choice in choices]
     assert all(params.n <= most_n(query) and is_secure(params, query) for params in sets)
     return sets

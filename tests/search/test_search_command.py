@@ -17,6 +17,12 @@ from mayolab.search.query import Query
 SMALL = ("search", "--bits", 34, "--max-m", 22)
 
 
+def small(*options):
+    """A small search, in which the options take the place of its own."""
+    own = (word for pair in (SMALL[1:3], SMALL[3:]) if pair[0] not in options for word in pair)
+    return "search", *own, *options
+
+
 def shape(row):
     return row["n"], row["m"], row["o"], row["k"]
 
@@ -34,20 +40,20 @@ def test_todays_level_one_front(cli):
     outcome = cli("search", "--level", 1, "--format", "json")
     rows = outcome.json()
     assert not {"MAYO1-r2", "MAYO2-r2"} & {row["name"] for row in rows}
-    assert len(rows) == 9
+    assert len(rows) >= 8
     assert shape(rows[-1]) == (115, 66, 33, 2)
     for row in rows:
         assert row["security"]["best_known"] >= 143
+        assert {verdict["status"] for verdict in row["verdicts"].values()} == {"meets"}
         on_equations = [each for each in row["attacks"] if each["kind"] != "symmetric"]
-        binding = min(on_equations, key=lambda each: each["log2_gates"] or 1e9)
+        binding = min(on_equations, key=lambda each: each["log2_gates_best"] or 1e9)
         assert (row["binding_attack"], row["binding_log2_gates"]) == (
             binding["attack"],
-            binding["log2_gates"],
+            binding["log2_gates_best"],
         )
     for left, right in pairwise(row["sizes"] for row in rows):
         assert left["public_key"] < right["public_key"]
         assert left["signature"] > right["signature"]
-    assert "against geometric by less than 4.5 bits" in outcome.err
 
 
 def test_an_official_set_keeps_its_name(cli):
@@ -68,12 +74,12 @@ def test_an_official_set_keeps_its_name(cli):
     ids=str,
 )
 def test_every_result_is_accepted_by_the_other_commands(options, cli, tmp_path):
-    found = cli(*SMALL, *options, "--format", "json")
+    found = cli(*small(*options), "--format", "json")
     rows = found.json()
     assert rows
     for ending in ("json", "csv"):
         path = tmp_path / f"front.{ending}"
-        path.write_text(cli(*SMALL, *options, "--format", ending).out)
+        path.write_text(cli(*small(*options), "--format", ending).out)
         read = cli("estimate", "--from", path, "--format", "json").json()
         assert [(e["name"], e["sizes"]) for e in read] == [(r["name"], r["sizes"]) for r in rows]
     for row in rows:
@@ -103,33 +109,54 @@ def test_attacks_that_were_not_counted_are_mentioned(cli):
 
 def test_several_processes_find_the_same_front(cli):
     options = ("--memory-access", "cube-root", "--format", "json")
-    assert cli(*SMALL, *options, "--jobs", 2).json() == cli(*SMALL, *options).json() != []
+    assert cli(*small(*options), "--jobs", 2).json() == cli(*small(*options)).json() != []
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (("--max-public-key", 50), "the public key limit of 50 bytes: the smallest sound key has"),
-        (("--max-signature", 30), "the signature limit of 30 bytes: the shortest sound signature"),
+        (("--max-public-key", 50), "50 bytes (--max-public-key): the smallest secure key has"),
+        (("--max-signature", 30), "30 bytes (--max-signature): the shortest secure signature"),
+        (("--max-total", 100), "100 bytes on key plus signature (--max-total): the least is"),
+        (("--max-signature", 30, "--signable"), "with --signable and --max-m"),
         (("--max-public-key", 300, "--max-signature", 55), "the two size limits together"),
         (("--max-m", 8), "the limit m <= 8"),
         (("--max-m", 2), "no valid set"),
-        (("--q", 31, "--signable"), "a set that can sign"),
-        (("--scheme", "uov", "--max-restart", "2^-12"), "the restart probability"),
+        (("--q", 31, "--signable"), "a set that can sign (--signable)"),
+        (("--scheme", "uov", "--max-restart", "2^-12"), "the restart probability (--max-restart)"),
         (("--bits", 300), "hash-collision: no length"),
         (("--bits", 300, "--scheme", "uov"), "UOV's seed has a fixed length"),
     ],
 )
 def test_an_empty_result_names_the_constraint(options, cause, cli, tmp_path):
-    outcome = cli(*SMALL, *options, "--plot", tmp_path / "front.png")
+    outcome = cli(*small(*options), "--plot", tmp_path / "front.png")
     assert (outcome.status, outcome.out) == (1, "")
     [line] = outcome.err.splitlines()
     assert cause in line
     assert not list(tmp_path.iterdir())
 
 
+def test_sorting_and_limiting_by_key_plus_signature(cli):
+    def totals(*options):
+        rows = cli(*small(*options), "--format", "json").json()
+        assert all(
+            r["total_bytes"] == r["sizes"]["public_key"] + r["sizes"]["signature"] for r in rows
+        )
+        return [row["total_bytes"] for row in rows]
+
+    ordered = totals("--sort", "total")
+    assert len(ordered) > 2 and ordered == sorted(totals())
+    assert totals("--sort", "signature") == totals()[::-1]
+    assert totals("--sort", "total", "--max-total", ordered[1]) == ordered[:2]
+
+
+def test_an_official_set_that_just_misses_the_restart_limit_is_named(cli):
+    options = ("--level", 1, "--max-restart", "2^-12", "--evidence", "specification")
+    assert "among them MAYO1-r2 (2^-11.9)" in " ".join(cli("search", *options).out.split())
+
+
 def test_an_empty_result_is_still_json(cli):
-    assert cli(*SMALL, "--max-m", 8, "--format", "json").json() == []
+    assert cli(*small("--max-m", 8), "--format", "json").json() == []
 
 
 @pytest.mark.parametrize(

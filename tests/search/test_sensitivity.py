@@ -61,7 +61,7 @@ def test_the_plot_has_a_line_for_each_attack_that_applies(quantum):
     ranked = swept.evaluations[40].ranked()
     assert lines.keys() == {each.attack for each in ranked} | {"the set itself"}
     for each in ranked:
-        cost = each.log2_quantum_gates if quantum else each.log2_gates
+        cost = each.log2_quantum_gates if quantum else each.log2_gates_best
         assert lines[each.attack].get_xydata()[-1].tolist() == [40, cost]
 
 

@@ -118,6 +118,8 @@ def schur_macaulay(p):
     for (v, o, m), period in product(_shapes(p), (None, 2, 4)):
         for a, b in ((i, j) for i in range(2, o + 1) for j in range(i + 1)):
             corank = schur_corank(v, m, a, b, period)
+            if schur_corank(v, m, a, b, None) > 1:
+                continue
             if not (corank <= 0 and b >= 1 if period else corank <= 1 and (a - 1) * m >= 2 * v):
                 continue
             rows = [

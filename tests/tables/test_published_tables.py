@@ -114,13 +114,13 @@ def test_without_a_name_the_tables_are_listed(cli):
 
 
 def test_today_s_table_counts_the_sets_under_their_level(cli, monkeypatch):
-    sets = [parameter_set("MAYO2-r2"), parameter_set("UOV-Is-r2")]
+    sets = [parameter_set("MAYO2-r2"), parameter_set("UOV-III-r3"), parameter_set("MAYO2-r3")]
     monkeypatch.setitem(
         TABLES, "security-today", replace(TABLES["security-today"], sets=lambda: sets)
     )
     out = " ".join(cli("table", "security-today").out.split())
     assert "MAYO2-r2 141.0 112.6 111.4 schur-macaulay" in out
-    assert "1 of 2 are under their level" in out
+    assert "1 of 3 are under their level, and 1 more disputed" in out
     options = ("--gates-per-operation", 72, "--format", "json")
     repriced = cli("table", "security-today", *options).json()
     assert repriced[0]["security"]["best_known"] == pytest.approx(112.43, abs=0.005)
@@ -128,7 +128,7 @@ def test_today_s_table_counts_the_sets_under_their_level(cli, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "rows"), [("security-today", 20), ("mayo-r2-tradeoffs-today", 33)]
+    ("name", "rows"), [("security-today", 35), ("mayo-r2-tradeoffs-today", 33)]
 )
 def test_today_s_tables_in_full(cli, name, rows):
     found = cli("table", name, "--format", "json").json()

@@ -1,6 +1,7 @@
 """`mayolab estimate`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,14 @@ import click
 from mayolab._errors import InputError, shorten
 from mayolab._progress import on_terminal
 from mayolab.cli.common import FILE, format_option, say, show
-from mayolab.cli.model_options import Amount, attacks_option, model_options, polynomial_option
+from mayolab.cli.model_options import (
+    Amount,
+    attacks_option,
+    choice_options,
+    model_options,
+    polynomial_option,
+    take_choice,
+)
 from mayolab.params import ParameterSet, parameter_set
 
 _BAD_INPUT = 2
@@ -31,6 +39,7 @@ def _given_sets(arguments: tuple[str, ...]) -> list[ParameterSet]:
 @click.argument("sets", nargs=-1, metavar="SET...")
 @click.option("--from", "files", type=FILE, multiple=True, help="Sets in CSV, JSON or TOML.")
 @attacks_option
+@choice_options
 @click.option("--level", type=int, metavar="1|3|5", help="Judge every set against this level.")
 @polynomial_option
 @click.option("--signatures", type=Amount(), help="Show the proof's losses for so many signatures.")
@@ -46,7 +55,7 @@ def command(
 
     A SET is a name (MAYO1, UOV-Ip-r3), or numbers: n=85,m=76,o=9,k=9 or 85,76,9,9.
     """
-    from mayolab.api import estimate
+    from mayolab.api import estimate_with
     from mayolab.params.proof import checked_queries
     from mayolab.params.set_files import read_sets
     from mayolab.params.sets import checked_level
@@ -54,6 +63,7 @@ def command(
 
     if not sets and not files:
         raise InputError("give a parameter set, such as MAYO1, or --from FILE")
+    estimate = partial(estimate_with, choice=take_choice(options))
     # A bad option is one fault, not one for each row of a file.
     if options["level"] is not None:
         checked_level(options["level"])

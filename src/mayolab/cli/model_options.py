@@ -10,8 +10,9 @@ from typing import Any
 import click
 
 from mayolab._errors import InputError, shorten
-from mayolab.cli.common import Choice, stacked
+from mayolab.cli.common import FILE, Choice, stacked
 from mayolab.estimators.cost_models import MEMORY_ACCESS, SOLVERS, cost_model
+from mayolab.estimators.registry import AttackChoice, choose_attacks
 
 _BYTE_UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4, "p": 5, "e": 6}
 
@@ -50,7 +51,11 @@ def _log2_limit(_context: click.Context, option: click.Parameter, text: str | No
 
 
 _options = stacked(
-    click.option("--cost-model", metavar="NAME", help="A model's name, as printed with a result."),
+    click.option(
+        "--cost-model",
+        metavar="NAME",
+        help="authors (attacks at their authors' own prices), or a name printed with a result.",
+    ),
     click.option(
         "--gates-per-operation",
         type=float,
@@ -92,7 +97,7 @@ _options = stacked(
     click.option(
         "--solver",
         type=Choice("solver", SOLVERS),
-        help="With polynomial-xl, other attacks may use it in place of XL.  [default: xl]",
+        help="What attacks may solve their systems with.  [default: cheapest]",
     ),
 )
 
@@ -114,7 +119,7 @@ def model_options(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def with_model(**arguments: Any) -> None:
         name = arguments.pop("cost_model")
-        given = {key: arguments.pop(key) for key in cost_model().options()}
+        given = {key: arguments.pop(key) for key in cost_model().options() if key in arguments}
         chosen = {key: value for key, value in given.items() if value is not None}
         for key in chosen:
             _check_alone(key, chosen[key])
@@ -129,6 +134,32 @@ attacks_option = click.option(
     type=Choice("group of attacks", ("all", "spec")),
     default="all",
     show_default=True,
-    help="All known attacks, or the specification's alone.",
+    help="All modelled attacks, or the specification's alone.",
 )
+_CHOICE_OPTIONS = (
+    click.option("--only", multiple=True, metavar="ATTACK", help="Count this attack. Repeatable."),
+    click.option("--without", multiple=True, metavar="ATTACK", help="Leave it out. Repeatable."),
+    click.option(
+        "--plugin",
+        "plugins",
+        type=FILE,
+        multiple=True,
+        help="Run this Python file, and count the attacks that its ATTACKS lists. Repeatable.",
+    ),
+)
+
+
+def choice_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command --only, --without and --plugin."""
+    for option in reversed(_CHOICE_OPTIONS):
+        function = option(function)
+    return function
+
+
+def take_choice(options: dict[str, Any]) -> AttackChoice:
+    """Remove those options, and --attacks, from a command's; return what they choose."""
+    given = {name: options.pop(name) for name in ("plugins", "only", "without")}
+    return choose_attacks(options.pop("attacks", "all"), **given)
+
+
 polynomial_option = click.option("--polynomial", is_flag=True, help="Also find or check f(z).")

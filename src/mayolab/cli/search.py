@@ -10,12 +10,20 @@ import click
 from mayolab._errors import InputError, shorten
 from mayolab._progress import on_terminal
 from mayolab.cli.common import Choice, exit_unless, format_option, plot_option, say, show
-from mayolab.cli.model_options import Amount, model_options, polynomial_option
+from mayolab.cli.model_options import (
+    Amount,
+    choice_options,
+    model_options,
+    polynomial_option,
+    take_choice,
+)
 from mayolab.cli.parallel_options import scheduler_option
 from mayolab.estimators.attack import EVIDENCE
 from mayolab.params.catalogue import SCHEMES
+from mayolab.params.parsing import revision_named, scheme_named
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.performance.front_costs import COSTS, RAM_TARGETS, RamLimit, front_costs, require_tools
+from mayolab.search.front import ORDERS
 from mayolab.search.query import RULES
 
 _DEFAULT_RAM_TARGET = "m4-small"
@@ -40,9 +48,11 @@ def _byte_count(_context: click.Context, _option: click.Parameter, text: str | N
     "--level", "levels", type=int, multiple=True, metavar="1|3|5", help="May be repeated."
 )
 @click.option("--bits", type=float, metavar="B", help="log2 gates to reach, in place of a level.")
-@click.option("--scheme", type=Choice("scheme", SCHEMES), default="mayo", show_default=True)
-@click.option("--round", default="2", show_default=True, metavar="1|1n|2|3")
-@click.option("--q", type=int, help="The field.  [default: 16; for UOV, 16 and 256]")
+@click.option("--scheme", metavar="|".join(SCHEMES), default="mayo", show_default=True)
+@click.option("--round", metavar="1|1n|2|3", help="[default: 2; for QR-UOV, 3]")
+@click.option(
+    "--q", type=int, help="The field.  [default: 16; for UOV, also 256; for QR-UOV, 7, 31, 127]"
+)
 @click.option(
     "--rules",
     type=Choice("rules", RULES),
@@ -60,6 +70,7 @@ def _byte_count(_context: click.Context, _option: click.Parameter, text: str | N
 )
 @click.option("--max-public-key", type=int, metavar="BYTES")
 @click.option("--max-signature", type=int, metavar="BYTES")
+@click.option("--max-total", type=int, metavar="BYTES", help="Public key plus signature.")
 @click.option("--max-restart", type=Amount(), help="The restart probability, such as 2^-12.")
 @click.option("--max-m", type=int, metavar="M", help="[default: twice what the level needs]")
 @click.option("--any-n", is_flag=True, help="Allow n < m + o, which MAYO gave up in round 2.")
@@ -82,6 +93,14 @@ def _byte_count(_context: click.Context, _option: click.Parameter, text: str | N
     type=Choice("RAM target", RAM_TARGETS),
     help=f"The target that --max-ram is for.  [default: {_DEFAULT_RAM_TARGET}]",
 )
+@click.option(
+    "--sort",
+    type=Choice("order", ORDERS),
+    default="public-key",
+    show_default=True,
+    help="total is public key plus signature.",
+)
+@choice_options
 @polynomial_option
 @plot_option
 @format_option
@@ -94,6 +113,7 @@ def command(
     max_ram: int | None,
     ram_target: str | None,
     polynomial: bool,
+    sort: str,
     plot: Path | None,
     output_format: str,
     jobs: int | None,
@@ -105,10 +125,12 @@ def command(
     Exits 1, naming the constraint, if no set is left.
     """
     from mayolab.report.figures import save_figure
-    from mayolab.report.fronts import front_figure, front_result
+    from mayolab.report.fronts import front_figure, front_result, restart_notes
     from mayolab.search.front import find_front
     from mayolab.search.query import Query
 
+    record = scheme_named(options["scheme"])
+    options["round"] = revision_named(record, options["round"] or record.default_label).label
     if not levels and options["bits"] is None:
         if options["rules"] != "mayo-r2":
             raise InputError("give --level 1, 3 or 5, or --bits")
@@ -121,11 +143,15 @@ def command(
         costs = (*costs, limit.name)
     for name in costs:
         require_tools(name)
-    queries = [Query(level=level, **options) for level in dict.fromkeys(levels or (None,))]
+    choice = take_choice(options)
+    queries = [
+        Query(level=level, choice=choice, **options) for level in dict.fromkeys(levels or (None,))
+    ]
     fronts = [
         find_front(
             query,
             polynomial=polynomial,
+            sort=sort,
             progress=on_terminal,
             jobs=jobs,
             scheduler=scheduler,
@@ -134,12 +160,13 @@ def command(
         )
         for query in queries
     ]
-    sets = [choice.params for front in fronts for choice in front.choices]
+    sets = [each.params for front in fronts for each in front.choices]
     figures = [front_costs(sets, name, on_terminal) for name in dict.fromkeys(costs)]
     show(front_result(fronts, figures, limit), output_format)
     if plot and any(front.choices for front in fronts):
         save_figure(front_figure(fronts), plot)
     empty = [front for front in fronts if front.empty_because]
     for front in empty:
-        say(f"mayolab: {front.query.describe()}: no set is left by {front.empty_because}")
+        cause = f"mayolab: {front.query.describe()}: no set is left by {front.empty_because}"
+        say(". ".join([cause, *restart_notes([front.query])]))
     exit_unless(not empty)

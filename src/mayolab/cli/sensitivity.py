@@ -9,7 +9,7 @@ import click
 from mayolab._errors import InputError, shorten
 from mayolab._progress import on_terminal
 from mayolab.cli.common import Choice, format_option, plot_option, show
-from mayolab.cli.model_options import attacks_option, model_options
+from mayolab.cli.model_options import attacks_option, choice_options, model_options, take_choice
 
 
 def _values(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
@@ -34,6 +34,7 @@ def _values(_context: click.Context, _option: click.Parameter, text: str | None)
     help="A range with both ends, or a list.  [default: around the set's own]",
 )
 @attacks_option
+@choice_options
 @click.option("--quantum", is_flag=True, help="Show the costs with Grover on the guessing.")
 @plot_option
 @format_option
@@ -44,7 +45,8 @@ def command(plot: Path | None, output_format: str, **options: Any) -> None:
     from mayolab.report.sweeps import sweep_figure, sweep_result
     from mayolab.search.sweep import sweep
 
-    swept = sweep(**options, progress=on_terminal)
+    choice = take_choice(options)
+    swept = sweep(**options, choice=choice, progress=on_terminal)
     show(sweep_result(swept), output_format)
     if plot:
         save_figure(sweep_figure(swept), plot)

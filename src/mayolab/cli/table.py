@@ -1,20 +1,22 @@
 """`mayolab table`."""
 
+from typing import Any
+
 import click
 
 from mayolab.api import table
 from mayolab.cli.common import Choice, exit_unless, format_option, say, show
-from mayolab.cli.model_options import model_options
-from mayolab.estimators import CostModel
+from mayolab.cli.model_options import choice_options, model_options
 from mayolab.report.comparison import RegeneratedTable
 from mayolab.tables.index import TABLES, table_of_tables
 
 
 @click.command("table")
 @click.argument("name", type=Choice("table", TABLES), required=False, metavar="[NAME]")
+@choice_options
 @format_option
 @model_options
-def command(name: str | None, output_format: str, model: CostModel) -> None:
+def command(name: str | None, output_format: str, **options: Any) -> None:
     """Regenerate a published table, or show today's security.
 
     Each computed value is set beside the published one; an unexplained difference exits 1.
@@ -23,7 +25,7 @@ def command(name: str | None, output_format: str, model: CostModel) -> None:
     if name is None:
         show(table_of_tables(), output_format)
         return
-    result = table(name, model=model)
+    result = table(name, **options)
     show(result, output_format)
     unexplained = result.unexplained if isinstance(result, RegeneratedTable) else []
     for cell in unexplained:

@@ -24,6 +24,7 @@ class Cell:
     published: float | str
     agrees: bool
     explanation: str | None = None
+    is_open: bool = False  # A difference that is on record, but whose cause is not known.
 
     @property
     def shown(self) -> str:
@@ -74,9 +75,10 @@ class RegeneratedTable(Result):
         count, explained, unexplained = map(len, (self.cells, self.explained, self.unexplained))
         summary = f"All {count} published values are reproduced."
         if explained or unexplained:
+            on_record = sum(cell.is_open for cell in self.cells)
             summary = (
                 f"Of {count} published values, {count - explained - unexplained} are reproduced, "
-                f"{explained} explained and {unexplained} unexplained."
+                f"{explained - on_record} explained and {unexplained + on_record} unexplained."
             )
         footnotes = [f"({letter}) {reason}" for reason, letter in self._footnotes().items()]
         return [summary, *footnotes, *self.notes]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from mayolab.estimators.attack import Estimate
 from mayolab.estimators.evaluation import Evaluation
+from mayolab.estimators.work import Settings
 from mayolab.params import ParameterSet, ProofLoss
 from mayolab.params.catalogue import later_round
 from mayolab.params.completion import polynomial_text
@@ -30,14 +31,19 @@ if TYPE_CHECKING:
 
 # A LaTeX float does not break across pages.
 _SETS_PER_PAGE = 16
-_UNITS = "Costs are log2 gates (Quantum: with Grover on the guessing), and memory is log2 bits."
+_UNITS = "Costs are log2 gates, and memory is log2 bits."
 _ATTACK_COLUMNS = (
     Column("attack", "Attack"),
-    Column("log2_gates", "Gates", ".1f"),
-    Column("log2_quantum_gates", "Quantum", ".1f"),
-    Column("log2_memory_bits", "Memory", ".1f"),
+    Column("log2_gates_best", "Best\ncost", ".1f"),
+    Column("log2_gates", "Source's\ncount", ".1f"),
+    Column("log2_memory_bits_best", "Memory", ".1f"),
     Column("evidence", "Evidence"),
-    Column("settings", "Settings"),
+    Column("settings_best", "Settings of the best cost"),
+)
+_QUANTUM_COLUMNS = (
+    Column("attack", "With Grover"),
+    Column("log2_quantum_gates", "Cost", ".1f"),
+    Column("quantum_settings", "Settings"),
 )
 
 
@@ -63,7 +69,10 @@ class Report(Result):
 
     @property
     def security(self) -> Mapping[str, float | None]:
-        """log2 gates by "specification", "without_conjectures", "best_known" and "quantum"."""
+        """log2 gates by "specification", "without_conjectures", "best_known" and "quantum".
+
+        "algebraic" leaves out the attacks on digests and seeds.
+        """
         return self._evaluation.security
 
     def __getitem__(self, attack: str) -> Estimate:
@@ -153,6 +162,7 @@ def _body(report: Report) -> list[Block]:
         verdict_table(evaluation),
         *verdict_sentences(evaluation),
         _attack_table(evaluation),
+        *_quantum_table(evaluation),
     ]
 
 
@@ -199,23 +209,44 @@ def _proof_text(proof: ProofLoss) -> str:
 
 def _attack_table(evaluation: Evaluation) -> Table:
     ranked = evaluation.ranked()
-    rows = [each.to_dict() | {"settings": _settings_text(each)} for each in ranked]
+    rows = [
+        each.to_dict()
+        | {"settings_best": settings_text(each.settings_best)}
+        | {"evidence": each.evidence + "*" * each.second_hand}
+        for each in ranked
+    ]
     remarks: dict[str, list[str]] = {}
     for each in ranked:
         if each.note:
             remarks.setdefault(each.note, []).append(each.attack)
     notes = [f"Note on {', '.join(names)}: {note}." for note, names in remarks.items()]
+    if any(each.second_hand for each in ranked):
+        notes.insert(0, "* The best cost uses a formula seen at second hand.")
     notes += [
-        f"Does not apply: {each.attack} ({each.not_applicable})."
-        for each in evaluation.estimates
+        f"{'No formula is known' if each.no_formula else 'Does not apply'}: {each.attack} "
+        f"({each.not_applicable})."
+        for each in sorted(evaluation.estimates, key=lambda each: not each.no_formula)
         if each.not_applicable
     ]
     return Table(_ATTACK_COLUMNS, rows, notes=notes)
 
 
-def _settings_text(estimate: Estimate) -> str:
+def _quantum_table(evaluation: Evaluation) -> list[Table]:
+    rows = [
+        each.to_dict() | {"quantum_settings": settings_text(each.quantum_settings)}
+        for each in evaluation.ranked()
+        if each.log2_quantum_gates not in (None, each.log2_gates_best)
+    ]
+    rows.sort(key=lambda row: row["log2_quantum_gates"])
+    limit = evaluation.model.log2_depth_limit
+    depth = "any depth" if limit is None else f"depth 2^{limit:g}"
+    note = f"Grover's algorithm does the guessing, at {depth}. The other attacks gain nothing."
+    return [Table(_QUANTUM_COLUMNS, rows, notes=[note])] if rows else []
+
+
+def settings_text(settings: Settings) -> str:
     words = []
-    for key, value in estimate.settings.items():
+    for key, value in settings.items():
         if isinstance(value, bool):
             words += [key.replace("_", "-")] if value else []
         elif isinstance(value, list):

@@ -14,13 +14,13 @@ from tabulate import tabulate
 from mayolab._errors import unknown
 from mayolab._files import guard_formula
 from mayolab.report.latex import latex_block
-from mayolab.report.result import Block, Heading, Result, Table
+from mayolab.report.result import Block, Heading, Result, Table, with_version
 
 _LINE_WIDTH = 100
 FORMATS: dict[str, Callable[[Result], str]] = {
     "text": lambda result: _join(map(_text_block, result.blocks())),
-    "json": lambda result: to_json(result.records()),
-    "csv": lambda result: _csv(result.flat()),
+    "json": lambda result: to_json(with_version(result.records())),
+    "csv": lambda result: _csv(result.flat().with_version()),
     "markdown": lambda result: _join(map(_markdown_block, result.blocks())),
     "latex": lambda result: _join(map(latex_block, result.latex_blocks())),
 }

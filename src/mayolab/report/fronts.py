@@ -1,19 +1,21 @@
 """A search's results, as a table and as a plot."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import inf, log2
 from typing import TYPE_CHECKING, Any
 
 from mayolab._errors import InputError
 from mayolab.estimators.evaluation import log2_gates_of
+from mayolab.estimators.quantum import LOG2_AES_128_SEARCH
 from mayolab.params.catalogue import base_sets
+from mayolab.params.proof import log2_restart_bound
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.performance.front_costs import FrontCosts, RamLimit
 from mayolab.report.figures import new_figure
 from mayolab.report.result import Column, Document, Result, Table, flat_table
 from mayolab.report.summaries import caveats
-from mayolab.report.verdicts import close_calls
 from mayolab.search.front import Front
+from mayolab.search.query import Query
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,16 +41,18 @@ def front_result(
         records.append(choice.to_dict() | extra)
     if not rows:
         return Document([], flat_table([]))
-    notes = [*_notes(fronts), *(note for each in costs for note in each.notes)]
+    notes = [*_notes(fronts), *restart_notes([front.query for front in fronts])]
+    notes += [*(note for each in costs for note in each.notes)]
     if limit:
         notes.append(f"Only sets within {limit} were considered.")
     columns = [
-        Column("public_key", "pk", ","),
-        Column("signature", "sig", ","),
-        Column("log2_restart_bound", "Restart", ".1f"),
-        Column("binding_attack", "Bound by"),
-        Column("binding_log2_gates", "Gates", ".1f"),
-        Column("security_quantum", "Quantum", ".1f"),
+        Column("public_key", "Public\nkey", ","),
+        Column("signature", "Signature", ","),
+        Column("total_bytes", "Total", ","),
+        Column("log2_restart_bound", "Restart\nbound", ".1f"),
+        Column("binding_attack", "Limiting\nattack"),
+        Column("binding_log2_gates", "Its\ncost", ".1f"),
+        Column("security_quantum", "Quantum\ncost", ".1f"),
         *(Column(key, label, ",.0f") for each in costs for key, label in each.labels.items()),
     ]
     # A set's full description is too wide for a printed page.
@@ -59,6 +63,22 @@ def front_result(
         records,
         [Table([*(Column(key, key) for key in dimensions), *columns], rows, _title(fronts), notes)],
     )
+
+
+def restart_notes(queries: Sequence[Query]) -> list[str]:
+    """Name the official sets that a limit on restarts leaves out, often by a tenth of a bit."""
+    missed = [
+        f"{params.name} (2^{log2_restart_bound(params):.1f})"
+        for query in queries
+        for params in base_sets()
+        if query.max_restart
+        and (params.scheme, params.revision) == (query.scheme, query.revision)
+        and query.level == params.level
+        and log2_restart_bound(params) > log2(query.max_restart)
+    ]
+    limit = f"--max-restart 2^{log2(queries[0].max_restart or 1):.4g}"
+    note = f"{limit} leaves out the sets whose bound is higher, among them {', '.join(missed)}."
+    return [note] if missed else []
 
 
 def _title(fronts: Sequence[Front]) -> str:
@@ -79,7 +99,7 @@ def _notes(fronts: Sequence[Front]) -> list[str]:
             "This rule predates the wedge and geometric attacks, which put many of these sets "
             "under their level: see `mayolab table mayo-r2-tradeoffs-today`."
         )
-    elif under := sum(log2_gates_of(each.cheapest()) < asked.goal for asked, each in found):
+    elif under := sum((each.cost() or inf) < asked.goal for asked, each in found):
         notes.append(f"{under} of these sets fall short against attacks that were not counted.")
     if query.margin and any(
         estimate.kind == "symmetric" and log2_gates_of(estimate) < asked.target
@@ -87,13 +107,21 @@ def _notes(fronts: Sequence[Front]) -> list[str]:
         for estimate in each.estimates
     ):
         notes.append("Hash collisions or seed guessing meet the level, but cannot meet the margin.")
-    close = Counter(attack for asked, each in found for attack, _ in close_calls(each, asked.goal))
-    notes += [
-        f"{count} of these sets clear the goal against {attack.name} by less than "
-        f"{attack.authors_gap} bits. Its author counts up to that much less than the default "
-        "model; --margin can allow for it."
-        for attack, count in close.items()
-    ]
+    if query.level and any(
+        (each.quantum_verdict or {})["below_aes_search"] for each in evaluations
+    ):
+        notes.append(
+            f"A quantum cost under {LOG2_AES_128_SEARCH} meets NIST's thresholds, but is below "
+            "that of a deep search for an AES-128 key."
+        )
+    if any(
+        each.evaluation[each.binding_attack].second_hand
+        for front in fronts
+        for each in front.choices
+    ):
+        notes.append(
+            "Some limiting attacks rest on formulas seen at second hand; see `mayolab explain`."
+        )
     try:
         for evaluation in evaluations:
             evaluation.params.require_signable()

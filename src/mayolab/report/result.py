@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
+
+from mayolab._version import version
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_VERSION_FIELD = "mayolab_version"
 
 
 class Result(ABC):
@@ -38,7 +42,7 @@ class Result(ABC):
         """The rows and columns of the CSV format, unrounded."""
         import pandas as pd
 
-        flat = self.flat()
+        flat = self.flat().with_version()
         return pd.DataFrame([{c.key: row.get(c.key) for c in flat.columns} for row in flat.rows])
 
     def __repr__(self) -> str:
@@ -64,9 +68,10 @@ class Table(Result):
     JSON has every field of a row, and the other formats have the columns. If `lines` are given,
     plain text shows them in place of the whole table.
 
-    >>> print(Table([Column("n", "Variables")], [{"n": 86}]).render("csv"), end="")
-    n
-    86
+    >>> print(Table([Column("n", "Variables")], [{"n": 86}]).render("markdown"), end="")
+    |   Variables |
+    |------------:|
+    |          86 |
     """
 
     columns: Sequence[Column]
@@ -81,6 +86,13 @@ class Table(Result):
 
     def flat(self) -> "Table":
         return self
+
+    def with_version(self) -> "Table":
+        """The table with mayolab's version in a last column."""
+        if not self.columns or any(column.key == _VERSION_FIELD for column in self.columns):
+            return self
+        columns = [*self.columns, Column(_VERSION_FIELD, _VERSION_FIELD)]
+        return replace(self, columns=columns, rows=with_version(list(self.rows)))
 
     def cells(self) -> list[list[str]]:
         """The rows as people read them, not yet escaped."""
@@ -144,6 +156,13 @@ class Document(Result):
 
     def latex_blocks(self) -> Sequence[Block | LatexTable]:
         return self.for_latex or self.for_people
+
+
+def with_version(records: Any) -> Any:
+    """A record, or each of a list, with the version: a later one may know cheaper attacks."""
+    if isinstance(records, list):
+        return list(map(with_version, records))
+    return {**records, _VERSION_FIELD: version()} if isinstance(records, Mapping) else records
 
 
 def flat_table(rows: Sequence[Mapping[str, Any]], notes: Sequence[str] = ()) -> Table:

@@ -1,30 +1,33 @@
 """Tables that set several evaluations side by side, and the caveats printed with them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from mayolab.estimators.attack import Estimate
-from mayolab.estimators.evaluation import Evaluation
+from mayolab.estimators.evaluation import Evaluation, log2_gates_of
 from mayolab.estimators.registry import not_modelled
-from mayolab.params.revisions import DEFAULT_LABEL
 from mayolab.report import paper_style
 from mayolab.report.latex import escape_latex
 from mayolab.report.result import Column, Document, LatexTable, Result, Table, flat_table
-from mayolab.report.verdicts import standing
+from mayolab.report.verdicts import quantum_standing, standing
 
 # The columns of the specifications' security tables.
 _PAPER_ATTACKS = ("kipnis-shamir", "reconciliation", "intersection", "direct", "claw")
+_MARKS = "A dash: does not apply. A question mark: no formula is known."
 
 
 def caveats(evaluations: Sequence[Evaluation]) -> list[str]:
     """What every result is printed with: the cost model, and what was not counted."""
-    fields = {evaluation.params.q for evaluation in evaluations}
+    fields = {problem.q for evaluation in evaluations for problem in evaluation.params.problems}
     gaps = dict.fromkeys(gap for each in evaluations for gap in not_modelled(each.params))
     lines = [
         evaluations[0].model.describe(*fields if len(fields) == 1 else ()),
         f"Known but not modelled: {'; '.join(gaps)}.",
     ]
-    if not evaluations[0].is_complete:
+    if left_out := evaluations[0].choice.left_out:
+        lines.insert(0, f"Left out at your request, so a set may be weaker: {', '.join(left_out)}.")
+    if not evaluations[0].has_later_attacks:
         lines.insert(0, "Attacks published since the specification are left out.")
     return lines
 
@@ -33,47 +36,60 @@ def _short_name(evaluation: Evaluation) -> str:
     """The set's name or, without one, its dimensions."""
     params = evaluation.params
     shape = paper_style.dimensions(params).replace(" ", "")
-    suffix = "" if params.revision.label == DEFAULT_LABEL else f" r{params.round}"
+    suffix = "" if params.revision.label == params.default_label else f" r{params.round}"
     return params.own_name or params.official_name or shape + suffix
 
 
 def summary_table(evaluations: Sequence[Evaluation], labels: Sequence[str | None] = ()) -> Table:
-    """One line a set, with both verdicts."""
-    rows = [
-        {
-            "name": label or _short_name(evaluation),
-            **asdict(evaluation.params.sizes),
-            **evaluation.security,
-            "attack": evaluation.cheapest().attack,
-            "memory": evaluation.cheapest().log2_memory_bits,
-            "standing": standing(evaluation),
-        }
-        for evaluation, label in zip(evaluations, labels or [None] * len(evaluations), strict=True)
-    ]
+    """One line a set, with its cheapest algebraic attack and its verdicts."""
+    rows = []
+    for evaluation, label in zip(evaluations, labels or [None] * len(evaluations), strict=True):
+        verdict = evaluation.verdict(evaluation.main_evidence) or {}
+        attack = verdict.get("algebraic_attack")
+        rows.append(
+            {
+                "name": label or _short_name(evaluation),
+                **asdict(evaluation.params.sizes),
+                **evaluation.security,
+                "attack": attack and attack + "*" * verdict["second_hand"],
+                "standing": standing(evaluation),
+                "quantum_standing": quantum_standing(evaluation).partition(" level")[0],
+            }
+        )
     columns = [
         Column("name", "Set"),
-        Column("public_key", "pk", ","),
-        Column("signature", "sig", ","),
-        Column("specification", "Spec.", ".1f"),
+        Column("public_key", "Public\nkey", ","),
+        Column("signature", "Signature", ","),
+        Column("specification", "Specification", ".1f"),
+        Column("attack", "Cheapest\nalgebraic attack"),
+        Column("algebraic", "Its\ncost", ".1f"),
+        Column("standing", "Verdict"),
+        Column("quantum_standing", "Quantum\nverdict"),
     ]
-    if evaluations[0].is_complete:
-        columns.append(Column("best_known", "All", ".1f"))
-    columns += [Column("attack", "Cheapest"), Column("memory", "Memory", ".1f")]
-    return Table([*columns, Column("standing", "Verdict")], rows)
+    notes = ["Verdicts also count hash collisions and seed guessing, which cap every set's cost."]
+    if any("*" in (row["attack"] or "") for row in rows):
+        notes.append("* The cost rests on a formula seen at second hand.")
+    if any(row["standing"].startswith("DISPUTED") for row in rows):
+        notes.append("DISPUTED: under the level if attacks are priced as their authors price them.")
+    return Table(columns, rows, notes=notes)
 
 
 def security_today(title: str, evaluations: Sequence[Evaluation], notes: Sequence[str]) -> Result:
     """The summary without sizes, but with the cheapest attack for each grade of evidence."""
     summary = summary_table(evaluations)
     columns = [c for c in summary.columns if c.key not in ("public_key", "signature")]
-    columns.insert(2, Column("without_conjectures", "Papers", ".1f"))
-    columns.insert(-1, Column("quantum", "Quantum", ".1f"))
-    under = sum(not each.verdict()["meets_level"] for each in evaluations)
+    columns[2:2] = [
+        Column("without_conjectures", "Published", ".1f"),
+        Column("best_known", "With\nconjectures", ".1f"),
+    ]
+    statuses = Counter((each.verdict() or {}).get("status") for each in evaluations)
+    under = statuses["under"] + statuses["broken"]
     notes = [
-        f"{under} of {len(evaluations)} are under their level.",
-        "The cheapest attack in log2 gates: of the specification's, of those and the papers' "
-        "(no conjectures), of all, and of all with Grover. Memory is the cheapest attack's, "
-        "in log2 bits.",
+        f"{under} of {len(evaluations)} are under their level"
+        + (f", and {statuses['disputed']} more disputed." if statuses["disputed"] else "."),
+        "Costs are log2 gates of the cheapest attack: by the specification's own counts, by the "
+        "best costs of the published attacks, and with the conjectural attacks too.",
+        *summary.notes,
         *notes,
         *caveats(evaluations),
     ]
@@ -88,14 +104,15 @@ def cost_tables(
     evaluations: Sequence[Evaluation], labels: Sequence[str | None], notes: Sequence[str]
 ) -> list[LatexTable | Table]:
     """For a paper: the specification's table, one of the other attacks, and the verdicts."""
+    summary = summary_table(evaluations, labels)
     verdicts = replace(
-        summary_table(evaluations, labels),
-        title="Sizes in bytes, and the cheapest attack in log2 gates and log2 bits of memory",
-        notes=[*caveats(evaluations), *notes],
+        summary,
+        title="Sizes in bytes, and the cheapest attacks in log2 gates",
+        notes=[*summary.notes, *caveats(evaluations), *notes],
         latex_font=r"\footnotesize",
     )
-    others = [_other_attacks(evaluations, labels)] if evaluations[0].is_complete else []
-    return [_specification_attacks(evaluations, labels), *others, verdicts]
+    later = [_best_costs(evaluations, labels)] * (evaluations[0].main_evidence != "specification")
+    return [_specification_attacks(evaluations, labels), *later, verdicts]
 
 
 def _specification_attacks(
@@ -104,7 +121,7 @@ def _specification_attacks(
     sets = [evaluation.params for evaluation in evaluations]
     header = [paper_style.set_heading(sets)]
     shown = {}
-    for attack in _PAPER_ATTACKS:
+    for attack in (name for name in _PAPER_ATTACKS if name not in evaluations[0].choice.left_out):
         # A column's heading must hold for every row.
         kinds = {paper_style.shown_settings(attack, params) for params in sets}
         shown[attack] = kinds.pop() if len(kinds) == 1 else ()
@@ -115,26 +132,29 @@ def _specification_attacks(
         name = paper_style.set_name(label or params.own_name or params.official_name or "")
         row = [paper_style.stacked(name, paper_style.dimensions(evaluation.params))]
         groups.append([row + [_latex_cost(evaluation[attack], shown[attack]) for attack in shown]])
-    notes = ["A dash: does not apply.", evaluations[0].model.describe()]
+    notes = [_MARKS, evaluations[0].model.describe()]
     caption = "Cost of the specification's attacks, in log2 gates"
     return LatexTable("c|" + "c" * len(shown), groups, caption, notes)
 
 
-def _other_attacks(evaluations: Sequence[Evaluation], labels: Sequence[str | None]) -> LatexTable:
-    others = [e.attack for e in evaluations[0].estimates if e.attack not in _PAPER_ATTACKS]
+def _best_costs(evaluations: Sequence[Evaluation], labels: Sequence[str | None]) -> LatexTable:
+    costs = [{e.attack: e for e in evaluation.estimates} for evaluation in evaluations]
+    others = list(dict.fromkeys(name for each in costs for name in each))
     header = ["Set", *(paper_style.stacked(*escape_latex(name).split("-")) for name in others)]
     rows = [
         [paper_style.set_name(label or _short_name(evaluation))]
-        + [_latex_cost(evaluation[attack], ()) for attack in others]
-        for evaluation, label in zip(evaluations, labels, strict=True)
+        + [_latex_cost(by_name.get(attack), (), "conjectural") for attack in others]
+        for evaluation, label, by_name in zip(evaluations, labels, costs, strict=True)
     ]
-    caption = "Cost of the other attacks, in log2 gates"
+    caption = "Best cost of every attack, in log2 gates"
     font = r"\scriptsize\setlength{\tabcolsep}{2pt}"
-    return LatexTable("l|" + "c" * len(others), [[header], rows], caption, font=font)
+    return LatexTable("l|" + "c" * len(others), [[header], rows], caption, [_MARKS], font)
 
 
-def _latex_cost(estimate: Estimate, settings: Sequence[str]) -> str:
-    if estimate.log2_gates is None:
-        return "--"
+def _latex_cost(
+    estimate: Estimate | None, settings: Sequence[str], evidence: str = "specification"
+) -> str:
+    if estimate is None or estimate.log2_gates is None:
+        return "?" if estimate and estimate.no_formula else "--"
     values = ", ".join(str(estimate.settings.get(key, "--")) for key in settings)
-    return paper_style.stacked(f"{estimate.log2_gates:.0f}", values and f"({values})")
+    return paper_style.stacked(f"{log2_gates_of(estimate, evidence):.0f}", values and f"({values})")

@@ -22,7 +22,7 @@ def _costs(sweep: Sweep) -> dict[str, dict[int, float | None]]:
     costs: dict[str, dict[int, float | None]] = {}
     for value, evaluation in sweep.evaluations.items():
         for each in evaluation.estimates:
-            cost = each.log2_quantum_gates if sweep.quantum else each.log2_gates
+            cost = each.log2_quantum_gates if sweep.quantum else each.log2_gates_best
             costs.setdefault(each.attack, {})[value] = cost
     return costs
 
@@ -40,7 +40,9 @@ def sweep_result(sweep: Sweep) -> Result:
     lines: dict[str, dict[int, float | None]] = {
         **costs,
         "cheapest": {
-            value: min(cost for by in costs.values() if (cost := by[value]) is not None)
+            value: min(
+                (cost for by in costs.values() if (cost := by[value]) is not None), default=None
+            )
             for value in sweep.evaluations
         },
     }
@@ -49,7 +51,11 @@ def sweep_result(sweep: Sweep) -> Result:
         sizes = {str(v): str(getattr(e.params.sizes, size)) for v, e in sweep.evaluations.items()}
         rows.append({"attack": heading, **sizes})
     values = [Column(str(value), str(value), ".1f") for value in sweep.evaluations]
-    notes = ["A dash: the attack does not apply.", *invalid, *caveats(evaluations)]
+    notes = [
+        "These are best costs. A dash: the attack does not apply, or no formula is known.",
+        *invalid,
+        *caveats(evaluations),
+    ]
     tables = [
         Table(
             [Column("attack", sweep.dimension), *values[start : start + _COLUMNS_PER_LINE]],
@@ -85,7 +91,7 @@ def sweep_figure(sweep: Sweep) -> "Figure":
     if first.level and not sweep.quantum:
         needed = LEVEL_LOG2_GATES[first.level]
         axes.axhspan(0, needed, color="tab:red", alpha=0.07, label=f"under level {first.level}")
-        lowest = min(each.cheapest().log2_gates or 0 for each in sweep.evaluations.values())
+        lowest = min(each.cost() or needed for each in sweep.evaluations.values())
         axes.set_ylim(bottom=0.85 * min(needed, lowest))
     if (own := getattr(sweep.base, sweep.dimension)) in sweep.evaluations:
         axes.axvline(own, color="gray", linewidth=0.8, label="the set itself")

@@ -14,17 +14,19 @@ from typing import NamedTuple
 
 from mayolab._errors import InputError
 from mayolab._progress import Progress, quietly
-from mayolab.estimators.attack import Attack
+from mayolab.estimators.attack import Attack, problem_of
+from mayolab.estimators.kipnis_shamir import is_polynomial
 from mayolab.params import ParameterSet
+from mayolab.params.problems import KeyRecovery
 from mayolab.params.proof import log2_restart_bound
-from mayolab.params.sets import MAX_DIMENSION, Family
-from mayolab.search.query import Query
+from mayolab.params.sets import Family
+from mayolab.search.query import Query, Requirement
 
 Admit = Callable[[ParameterSet], bool]
 TaskMap = Callable[[Callable[[Family], "Outcomes"], list[Family]], Iterable["Outcomes"]]
 
-_RESTART = "the limit on the restart probability"
-_UNSIGNABLE = "the demand for a set that can sign"
+_RESTART = "the limit on the restart probability (--max-restart)"
+_UNSIGNABLE = "the demand for a set that can sign (--signable)"
 _SIGNATURE = "the length of the signature"
 
 
@@ -47,11 +49,12 @@ class ParetoSearch:
         self._longest_signature: float = query.max_signature or inf
         self._closed: set[Family] = set()
         self._outcomes: Outcomes = {}
-        self._key_recoveries = [a for a in query.thresholds if a.kind == "key-recovery"]
-        others = [a for a in query.thresholds if a.kind != "key-recovery"]
-        self._symmetric = [a for a in others if a.kind == "symmetric"]
-        self._forgeries = [a for a in others if a.kind == "forgery" and not a.expensive]
-        self._expensive_forgeries = [a for a in others if a.kind == "forgery" and a.expensive]
+        self._symmetric, self._key_recoveries, forgeries = (
+            [each for each in query.requirements if each.attack.kind == kind]
+            for kind in ("symmetric", "key-recovery", "forgery")
+        )
+        self._forgeries = [each for each in forgeries if not each.attack.expensive]
+        self._expensive_forgeries = [each for each in forgeries if each.attack.expensive]
         self.last_obstacle = ""
 
     def front(
@@ -107,7 +110,7 @@ class ParetoSearch:
         if winner := self._first_to_win(smallest, self._forgeries):
             return Outcome(None, winner.name)
         obstacle = _SIGNATURE
-        for n in range(smallest.n, MAX_DIMENSION + 1):
+        for n in range(smallest.n, smallest.max_dimension + 1, smallest.step):
             params = replace(smallest, n=n)
             if params.sizes.signature > self._longest_signature:
                 break
@@ -116,21 +119,26 @@ class ParetoSearch:
                 # Without whipping there is no spare oil, so the bound stays near 1/q.
                 if not params.is_whipped and n > 2 * params.m + 64:
                     return Outcome(None, _RESTART, closes_family=True)
+            elif is_polynomial(problem_of(params, KeyRecovery)):
+                obstacle = "kipnis-shamir"
             elif winner := self._first_to_win(params, self._key_recoveries):
                 obstacle = winner.name
-            elif winner := self._first_to_win(params, self._forgeries + self._expensive_forgeries):
+            elif winner := (
+                self._first_to_win(params, self._forgeries)
+                or self._first_to_win(params, self._expensive_forgeries)
+            ):
                 return Outcome(None, winner.name)
             else:
                 return Outcome(params, closes_family=self._query.allows_few_vinegar)
         # Where n need not grow with m, only this ends a family: more equations help key recovery.
         return Outcome(None, obstacle, closes_family=self._query.allows_few_vinegar)
 
-    def _first_to_win(self, params: ParameterSet, attacks: list[Attack]) -> Attack | None:
+    def _first_to_win(self, params: ParameterSet, requirements: list[Requirement]) -> Attack | None:
         """The first attack that is below its threshold. It is tried first next time."""
-        for attack in attacks:
-            if attack.costs_less(params, self._query.thresholds[attack], self._query.model):
-                attacks.insert(0, attacks.pop(attacks.index(attack)))
-                return attack
+        for index, requirement in enumerate(requirements):
+            if requirement.is_failed_by(params):
+                requirements.insert(0, requirements.pop(index))
+                return requirement.attack
         return None
 
     def explore(self, family: Family) -> Outcomes:

@@ -1,20 +1,22 @@
 """What a search asks for, checked, and the space of sets that it covers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, log2
-from typing import Any
+from typing import Any, NamedTuple
 
 from mayolab._errors import InputError, unknown, whole_number
 from mayolab.estimators.attack import Attack
 from mayolab.estimators.cost_models import SPECIFICATION, CostModel, number_between
 from mayolab.estimators.evaluation import grades_down_to
-from mayolab.estimators.registry import ATTACKS, select_attacks
+from mayolab.estimators.quantum import at_least_depth, log2_quantum_threshold
+from mayolab.estimators.registry import ATTACKS, EVERY_ATTACK, AttackChoice
 from mayolab.estimators.symmetric import CAPACITY_BYTES
+from mayolab.estimators.verdicts import at_authors_prices
 from mayolab.params import MayoParameters, ParameterSet
 from mayolab.params.catalogue import SCHEMES
-from mayolab.params.parsing import revision_named
+from mayolab.params.parsing import revision_named, scheme_named
 from mayolab.params.revisions import DEFAULT_LABEL, Revision
 from mayolab.params.sets import (
     HASH_BYTES,
@@ -33,7 +35,22 @@ MAX_MARGIN = 128
 _SOLVING_MARGINS = {1: 10, 3: 15, 5: 20}
 _CLAW_SHORTFALL = 2.5
 _SPARE_OIL = 2
-_FIXED_BY_MAYO_R2 = ("bits", "scheme", "round", "q", "margin", "evidence", "any_n", "extra_attacks")
+_FIXED_BY_MAYO_R2 = ("bits", "scheme", "round", "q", "margin", "evidence", "any_n", "choice")
+
+
+class Requirement(NamedTuple):
+    """An attack must cost at least so much."""
+
+    attack: Attack
+    log2_gates: float
+    model: CostModel
+    quantum: bool = False
+    improved: bool = True
+
+    def is_failed_by(self, params: ParameterSet) -> bool:
+        return self.attack.costs_less(
+            params, self.log2_gates, self.model, quantum=self.quantum, improved=self.improved
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,28 +67,31 @@ class Query:
     evidence: str = "conjectural"
     max_public_key: int | None = None
     max_signature: int | None = None
+    max_total: int | None = None
     max_restart: float | None = None
     max_m: int | None = None
     any_n: bool = False
     signable: bool = False
     model: CostModel = SPECIFICATION
-    extra_attacks: Sequence[Attack] = ()
+    choice: AttackChoice = EVERY_ATTACK
 
     def __post_init__(self) -> None:
         if (self.level is None) == (self.bits is None):
             raise InputError("a search needs either a level or a number of bits")
         for name, value in self._checked():
             object.__setattr__(self, name, value)
-        if self.scheme not in SCHEMES:
-            raise unknown("scheme", str(self.scheme), SCHEMES)
         if self.rules not in RULES:
             raise unknown("rules", str(self.rules), RULES)
         for name in _FIXED_BY_MAYO_R2 if self.rules == "mayo-r2" else ():
             if getattr(self, name) != getattr(Query, name) and (name, self.q) != ("q", 16):
-                raise InputError(f"the rules mayo-r2 leave no choice of {name}")
-        # These check the round, any_n, the evidence grade and the extra attacks.
-        self.record.search_candidates((("q", 16),), self.revision, 0, self.any_n)
-        self.thresholds  # noqa: B018
+                raise InputError(
+                    f"the rules mayo-r2 leave no choice of {name.replace('choice', 'attacks')}"
+                )
+        # These check the round, any_n, the field and the evidence grade.
+        for family in self.families()[:1]:
+            next(self.smallest_sets(family), None)
+        if all(attack.kind == "symmetric" for attack in self.thresholds):
+            raise InputError("a search needs at least one algebraic attack to count")
 
     @property
     def record(self) -> type[ParameterSet]:
@@ -82,8 +102,9 @@ class Query:
         return revision_named(self.record, self.round)
 
     def _checked(self) -> Iterator[tuple[str, Any]]:
-        yield "round", str(self.round).lower().removeprefix("r")
-        yield "extra_attacks", tuple(self.extra_attacks)
+        record, label = scheme_named(self.scheme), str(self.round).lower().removeprefix("r")
+        yield "scheme", record.scheme
+        yield "round", record.default_label if label == DEFAULT_LABEL else label
         yield "margin", number_between("margin", self.margin, 0, MAX_MARGIN)
         if self.level is not None:
             yield "level", checked_level(self.level)
@@ -96,7 +117,7 @@ class Query:
                 yield "max_restart", number_between("max_restart", self.max_restart, 2.0**-512, 1)
             except InputError:
                 raise InputError("max_restart must be a probability from 2^-512 to 1") from None
-        for name in ("max_public_key", "max_signature", "max_m"):
+        for name in ("max_public_key", "max_signature", "max_total", "max_m"):
             if getattr(self, name) is not None:
                 limit = whole_number(name, getattr(self, name))
                 if limit < 1:
@@ -131,9 +152,27 @@ class Query:
         grades = grades_down_to(self.evidence)
         return {
             attack: self.goal if attack.kind == "symmetric" else self.target
-            for attack in select_attacks("all", self.extra_attacks)
-            if attack.evidence in grades or attack in self.extra_attacks
+            for attack in self.choice.attacks(self.revision)
+            if attack.evidence_in(self.revision) in grades or attack in self.choice.extra
         }
+
+    @cached_property
+    def requirements(self) -> list[Requirement]:
+        """The thresholds, and whatever else `estimate` asks of a set that meets its level.
+
+        The rule of round 2 knows the specification's own counts alone.
+        """
+        model, is_current = self.model, self.rules == "current"
+        found = [
+            Requirement(a, bits, model, improved=is_current) for a, bits in self.thresholds.items()
+        ]
+        for attack in self.thresholds if is_current else ():
+            if attack.authors_gates and at_authors_prices(model) is not model:
+                found.append(Requirement(attack, self.goal, at_authors_prices(model)))
+            if attack.has_guessing and self.level:
+                needed = log2_quantum_threshold(self.level)
+                found.append(Requirement(attack, needed, at_least_depth(model), quantum=True))
+        return found
 
     def largest_m(self, q: int) -> int:
         """By default about twice what the target needs; past that only sizes grow."""
@@ -153,7 +192,7 @@ class Query:
         for shape in record.search_candidates(
             family, self.revision, self._spare_oil(q), self.any_n
         ):
-            if shape["m"] > self.largest_m(q) or shape["n"] > MAX_DIMENSION:
+            if shape["m"] > self.largest_m(q) or shape["n"] > record.max_dimension:
                 return
             yield record(**shape, **shared)
 
@@ -194,8 +233,10 @@ class Query:
             return f"MAYO, {goal}, by the round-2 specification's rule"
         counted = {
             "specification": "the specification's attacks",
-            "paper": "known attacks, conjectural ones apart",
-            "conjectural": "all known attacks",
+            "paper": "the modelled attacks, conjectural ones apart",
+            "conjectural": "all modelled attacks",
         }[self.evidence]
+        if self.choice.left_out:
+            counted = "a choice of the attacks"
         margin = f" + {self.margin:g} bits" if self.margin else ""
         return f"{self.record.title} round {self.round}, {goal}{margin}, against {counted}"

@@ -10,6 +10,7 @@ from mayolab._progress import Progress, on_terminal, quietly
 from mayolab.estimators.attack import Attack
 from mayolab.estimators.cost_models import CostModel, cost_model
 from mayolab.estimators.evaluation import Evaluation, evaluate
+from mayolab.estimators.registry import EVERY_ATTACK, AttackChoice, Names, Plugins, choose_attacks
 from mayolab.params import ParameterSet, SetLike, parameter_set
 
 if TYPE_CHECKING:
@@ -45,9 +46,8 @@ def sweep(
     vary: str = "n",
     values: Iterable[int] | None = None,
     *,
-    attacks: str = "all",
+    choice: AttackChoice = EVERY_ATTACK,
     model: CostModel | str | None = None,
-    extra_attacks: Sequence[Attack] = (),
     quantum: bool = False,
     progress: Progress = quietly,
 ) -> Sweep:
@@ -55,13 +55,13 @@ def sweep(
     base, model = parameter_set(params), cost_model(model)
     if vary not in DIMENSIONS:
         raise unknown("dimension", str(vary), DIMENSIONS)
-    if vary not in base.dimensions:
+    if vary not in ("n", "m", *base.dimensions):
         raise InputError(f"{base.title} has o = m and k = 1: vary n or m")
     if model.log2_depth_limit is not None and not quantum:
         raise InputError("a depth limit affects only quantum costs, which were not asked for")
     if values is None:
-        centre, reach = getattr(base, vary), _DEFAULT_REACH[vary]
-        values = range(max(1, centre - reach), centre + reach + 1)
+        centre, reach = getattr(base, vary), _DEFAULT_REACH[vary] * base.step
+        values = [v for v in range(centre - reach, centre + reach + 1, base.step) if v > 0]
     chosen = [whole_number(vary, value) for value in islice(values, MAX_VALUES + 1)]
     if not 1 <= len(chosen) <= MAX_VALUES:
         raise InputError(f"give from 1 to {MAX_VALUES} values of {vary}")
@@ -74,9 +74,7 @@ def sweep(
     if not sets:
         raise InputError(f"no value of {vary} gives a valid set: {next(iter(invalid.values()))}")
     evaluations = {
-        value: evaluate(
-            moved, attacks=attacks, model=model, extra_attacks=extra_attacks, quantum=quantum
-        )
+        value: evaluate(moved, choice=choice, model=model, quantum=quantum)
         for value, moved in progress(sets.items(), f"values of {vary}")
     }
     return Sweep(base, vary, model, quantum, evaluations, invalid)
@@ -101,11 +99,16 @@ def sensitivity(
     attacks: str = "all",
     model: CostModel | str | None = None,
     extra_attacks: Sequence[Attack] = (),
+    plugins: Plugins = (),
+    only: Names = (),
+    without: Names = (),
     quantum: bool = False,
 ) -> "pd.DataFrame":
     """One row for each valid value of n, m, o or k, and one column of log2 gates for each attack.
 
-    `attrs["invalid"]` gives the rule that each other value breaks.
+    The column NAME has the count of an attack's source, and NAME-best its best cost. `quantum`
+    adds NAME-quantum. The other arguments are as in `estimate`. `attrs["invalid"]` gives the rule
+    that each other value breaks.
 
     >>> sensitivity("MAYO2", "o", [15, 16, 17], attacks="spec")["kipnis-shamir"].round().tolist()
     [219.0, 211.0]
@@ -116,9 +119,8 @@ def sensitivity(
         params,
         vary,
         values,
-        attacks=attacks,
+        choice=choose_attacks(attacks, extra_attacks, plugins, only, without),
         model=model,
-        extra_attacks=extra_attacks,
         quantum=quantum,
         progress=on_terminal,
     )

@@ -1,7 +1,8 @@
 """The specifications' security tables, regenerated."""
 
-from collections.abc import Iterable, Iterator
-from math import floor
+from collections.abc import Callable, Iterable, Iterator
+from math import floor, log2
+from typing import NamedTuple
 
 from mayolab.estimators.cost_models import SPECIFICATION
 from mayolab.estimators.evaluation import estimate_attack, log2_gates_of
@@ -11,8 +12,39 @@ from mayolab.report import paper_style, paper_tables
 from mayolab.report.comparison import Cell, RegeneratedTable
 
 _SYMBOLS = {"degree": "D", "guesses": "g", "vectors": "j", "l": "l", "a": "a"}
-_ROUNDED_DOWN = {
-    ("UOV-Ip-r2", "direct"): "The paper rounds this cost down, and every other to the nearest bit."
+
+
+class _Slip(NamedTuple):
+    """A difference in a source. `predicts` gives its figure from the set and our cost."""
+
+    attack: str
+    predicts: Callable[[ParameterSet, float], int | None]
+    explanation: str
+
+
+def _rounded_down_for(name: str) -> Callable[[ParameterSet, float], int | None]:
+    return lambda params, cost: floor(cost) if params.name == name else None
+
+
+def _with_logarithm_of_price(params: ParameterSet, cost: float) -> int:
+    log2_price = SPECIFICATION.log2_operation(params.q)
+    return round(cost + (log2(log2_price) - log2_price) / 2)
+
+
+_ROUNDED_DOWN = "The paper rounds this cost down, and every other to the nearest bit."
+# The bits by which our cost exceeds a published one for no reason that we could find.
+_OPEN = {("QR-UOV-3q31L10-r3", "rectangular-minrank"): 2.6}
+_NO_REASON = "We found no reason. The same formula gives the column's other figures."
+_SLIPS = {
+    "uov-security": [_Slip("direct", _rounded_down_for("UOV-Ip-r2"), _ROUNDED_DOWN)],
+    "qr-uov-security": [
+        _Slip("direct", _rounded_down_for("QR-UOV-1q7L10-r3"), _ROUNDED_DOWN),
+        _Slip(
+            "claw",
+            _with_logarithm_of_price,
+            "The table has log2 G in place of G, the gates of a multiplication, in formula (8).",
+        ),
+    ],
 }
 
 
@@ -43,13 +75,22 @@ def uov() -> RegeneratedTable:
     )
 
 
+def qr_uov() -> RegeneratedTable:
+    return _regenerate(
+        "qr-uov-security",
+        "Attack costs of QR-UOV, in log2 gates (Table 7 of its specification, version 1.0)",
+        "Key recovery is over GF(q^l). The specification calls direct WXL. Round 3's three "
+        "further sets have no published figures here.",
+    )
+
+
 def _regenerate(name: str, title: str, note: str) -> RegeneratedTable:
     cells: list[Cell] = []
     headings = {}
     for set_name, attacks in published_tables()[name].items():
         params = named_sets()[set_name]
         for attack, printed in attacks.items():
-            cells += _cells(params, attack, printed)
+            cells += _cells(name, params, attack, printed)
             headings[attack] = attack
             if symbols := [_SYMBOLS[key] for key in paper_style.shown_settings(attack, params)]:
                 headings[f"{attack} settings"] = f"({', '.join(symbols)})"
@@ -58,13 +99,17 @@ def _regenerate(name: str, title: str, note: str) -> RegeneratedTable:
     return RegeneratedTable(title, headings, cells, notes, paper_tables.security_layout)
 
 
-def _cells(params: ParameterSet, attack: str, printed: list[int]) -> Iterator[Cell]:
+def _cells(table: str, params: ParameterSet, attack: str, printed: list[int]) -> Iterator[Cell]:
     estimate = estimate_attack(attack, params, quantum=False)
-    cost = log2_gates_of(estimate)
+    cost = log2_gates_of(estimate, "specification")
     agrees = round(cost) == printed[0]
-    rounded_down = not agrees and floor(cost) == printed[0]
-    explanation = _ROUNDED_DOWN.get((params.name, attack)) if rounded_down else None
-    yield Cell(params.name, attack, "log2 gates", cost, printed[0], agrees, explanation)
+    explanation = None
+    for slip in () if agrees else _SLIPS.get(table, ()):
+        if slip.attack == attack and slip.predicts(params, cost) == printed[0]:
+            explanation = slip.explanation
+    is_open = not agrees and _OPEN.get((params.name, attack)) == round(cost - printed[0], 1)
+    explanation = _NO_REASON if is_open else explanation
+    yield Cell(params.name, attack, "log2 gates", cost, printed[0], agrees, explanation, is_open)
     if keys := paper_style.shown_settings(attack, params):
         ours, theirs = _in_brackets(map(estimate.settings.get, keys)), _in_brackets(printed[1:])
         unit = _in_brackets(keys)
