@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from math import inf
 
-from mayolab.estimators import binary_solvers, hybrid_xl, polynomial_xl
+from mayolab.estimators import binary_solvers, crossbred, hybrid_xl, polynomial_xl
 from mayolab.estimators.attack import Attack, Estimate
 from mayolab.estimators.cost_models import CostModel, cost_model
 from mayolab.estimators.optimiser import Optimiser, Prices
@@ -22,6 +22,7 @@ SOLVERS: dict[str, Callable[[int, int, Optimiser], Iterable[Strategy]]] = {
     "polynomial-xl": polynomial_xl.solver_strategies,
     "gray-code": binary_solvers.gray_code,
     "dinur": binary_solvers.dinur,
+    "crossbred": crossbred.strategies,
 }
 
 
@@ -69,7 +70,7 @@ def log2_solving_floor(variables: int, equations: int, prices: Prices) -> float:
     floors = [hybrid_xl.log2_floor(variables, equations, prices)]
     if _is_allowed("polynomial-xl", prices):
         floors.append(polynomial_xl.log2_floor(variables, equations, prices))
-    if prices.q == 2:
+    if prices.q <= crossbred.LARGEST_FIELD:  # The solvers for small fields.
         floors.append(log2_solving(variables, equations, prices))
     return min(floors)
 

@@ -58,7 +58,6 @@ def best(params, model=None, kind=None):
         ("n=62,m=46,o=16,k=3,q=243", 114.9),
         ("UOV-Is", 141.05),
         ("n=100,m=44,o=44,k=1,q=256", 88.4),
-        ("n=114,m=163,o=10,k=17,q=3", 140.9),
     ],
 )
 def test_sets_that_only_an_improvement_puts_under_level_one(description, cost):
