@@ -165,7 +165,7 @@ class Attack:
         if self.has_guessing or self.improvements:
             passes.append(Optimiser(self.prices(params, model), inf, levels))
             best = self._optimise(params, passes[-1], start=counted)
-        used = [references()[key] for key in best.work.references()]
+        used = [references()[key] for key in best.work.references() & references().keys()]
         found = replace(
             found,
             log2_gates=max(0.0, passes[0].log2_gates),

@@ -5,7 +5,7 @@ from math import comb
 
 from mayolab.estimators.formulas import counted, whole
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.work import Strategy, Work
+from mayolab.estimators.work import Strategy, Work, system_text
 
 
 def gray_code(variables: int, equations: int, optimiser: Optimiser) -> Iterator[Strategy]:
@@ -13,10 +13,10 @@ def gray_code(variables: int, equations: int, optimiser: Optimiser) -> Iterator[
 
     Source: Bouillaguet et al. (2010), as CryptographicEstimators gives it.
     """
-    if optimiser.prices.q == 2 and variables >= 2:
+    if optimiser.prices.q == 2:
         work = Work(
             bit_operations=counted("2^N * 4", N=variables),
-            repeats=counted("log2(N)", N=variables),
+            repeats=counted("log2(max(2, N))", N=variables),
             memory_bits=whole("M * C(N + 1, 2)", M=equations, N=variables),
             label=f"Exhaustive search by Gray code over {variables} variables",
             reference="fast-exhaustive-search",
@@ -57,7 +57,7 @@ def dinur(variables: int, equations: int, optimiser: Optimiser) -> Iterator[Stra
             bit_operations=whole(evaluation, N=n, k=k),
             memory_bits=interpolation.memory_bits,
             parts=(interpolation,),
-            label=f"Dinur's algorithm on {equations} equations in {n} variables",
+            label=f"Dinur's algorithm on {system_text(n, equations)}",
             reference="dinur",
         )
         yield Strategy(work, {"split": k})

@@ -25,7 +25,7 @@ from mayolab.estimators import geometric_counts as counts
 from mayolab.estimators.attack import Attack, NotApplicable, OnProblem, require_characteristic_two
 from mayolab.estimators.geometric_counts import Point, Structure, log2_small_system
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.solvers import log2_solving_floor
+from mayolab.estimators.solvers import SEMI_REGULAR, log2_solving_floor
 from mayolab.estimators.work import Strategy, Work, log2_add, log2_count
 from mayolab.params.problems import Forgery
 
@@ -334,5 +334,6 @@ ATTACK = Attack(
         "In the structural mode, the whipping gives a space of dimension u = 2k + a that settles h "
         "equations once in q^(h-u) tries. That rests on the author's conjectured dimensions.",
         "Without a linear term, d equations are left to luck among d hashed targets.",
+        SEMI_REGULAR,
     ),
 )

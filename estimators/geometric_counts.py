@@ -20,6 +20,7 @@ from mayolab.estimators.work import (
     element_bits,
     guessing,
     memory_of,
+    system_text,
 )
 from mayolab.params.problems import WhippingStructure
 
@@ -184,7 +185,7 @@ def _square_system(size: int, prices: Prices) -> Work:
 def _exhaustive(variables: int, equations: int, prices: Prices) -> Work:
     """q^N M ev(N) operations. The author has CryptographicEstimators' lower counts."""
     n, m, q = variables, equations, prices.q
-    label = f"Exhaustive search on {m} equations in {n} variables"
+    label = f"Exhaustive search on {system_text(n, m)}"
     plain = _evaluations(whole("M * (N^2 + 2 * N - 1)", M=m, N=n), q, label)
     if not prices.model.authors:
         return replace(plain, guesses=whole("q^N", q=q, N=n))

@@ -1,13 +1,21 @@
 """Hybrid Wiedemann XL. Source: MAYO's round-2 specification, section 5.4."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from math import log2
 
 from mayolab.estimators.formulas import whole
 from mayolab.estimators.optimiser import Optimiser, Prices, least_bound, prices_for
 from mayolab.estimators.series import degree_of, with_field_equations
-from mayolab.estimators.work import Strategy, Work, element_bits, guessing, log2_binomial, wiedemann
+from mayolab.estimators.work import (
+    Strategy,
+    element_bits,
+    guessing,
+    log2_binomial,
+    system_text,
+    wiedemann,
+)
 
 # The field equations' series is slow to follow, and only systems past 2^500 gates have an optimum
 # of a higher degree.
@@ -27,7 +35,7 @@ def xl_strategy(
     """
     check = _without_guessing(variables - guesses, equations, q, field_equations)
     settings = {"degree": check.settings["degree"], "guesses": guesses, **check.settings}
-    label = f"XL on {equations} equations in {variables} variables"
+    label = f"XL on {system_text(variables, equations)}"
     return Strategy(guessing(q, guesses, check.work, label=label), settings, rank=guesses)
 
 
@@ -77,5 +85,5 @@ def _without_guessing(variables: int, equations: int, q: int, field_equations: b
         reduced_degree, reduced_columns = with_field_equations(variables, equations, q)
         if reduced_columns < columns:
             columns, settings = reduced_columns, {"degree": reduced_degree, "field_equations": True}
-    work: Work = wiedemann(columns, whole("C(N + 2, 2)", N=variables), q)
-    return Strategy(work, settings)
+    work = wiedemann(columns, whole("C(N + 2, 2)", N=variables), q)
+    return Strategy(replace(work, reference="yang-chen") if len(settings) > 1 else work, settings)

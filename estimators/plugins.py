@@ -92,7 +92,7 @@ class _Guarded:
     path: Path
 
     def __call__(self, params: ParameterSet, optimiser: Optimiser) -> Iterator[Strategy]:
-        with _in_plugin(self.path):
+        with _in_plugin(self.path, (NotApplicable,)):
             found = self.strategies(params, optimiser)
             if not isinstance(found, Iterable):
                 raise InputError(
@@ -100,7 +100,7 @@ class _Guarded:
                 )
             strategies = iter(found)
         for _ in range(MAX_STRATEGIES):
-            with _in_plugin(self.path):
+            with _in_plugin(self.path, (NotApplicable,)):
                 try:
                     strategy = next(strategies)
                 except StopIteration:
@@ -134,12 +134,12 @@ class _Guarded:
 
 
 @contextmanager
-def _in_plugin(path: Path) -> Iterator[None]:
+def _in_plugin(path: Path, allowed: tuple[type[Exception], ...] = ()) -> Iterator[None]:
     """Name the line of any mistake. What the plugin prints must not get into the results."""
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except NotApplicable:
+    except allowed:
         raise
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)

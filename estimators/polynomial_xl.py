@@ -6,7 +6,14 @@ from math import log2
 
 from mayolab.estimators.formulas import whole
 from mayolab.estimators.optimiser import Optimiser, Prices, least_bound
-from mayolab.estimators.work import Elimination, Strategy, Work, log2_binomial, memory_of
+from mayolab.estimators.work import (
+    Elimination,
+    Strategy,
+    Work,
+    log2_binomial,
+    memory_of,
+    system_text,
+)
 
 OMEGA = 2.81
 
@@ -50,7 +57,7 @@ def solver_strategies(
             multiplications=whole(once, g=g, A=size, N=variables, D=degree),
             memory_bits=memory_bits,
             parts=(check,),
-            label=f"Polynomial XL on {equations} equations in {variables} variables",
+            label=f"Polynomial XL on {system_text(variables, equations)}",
             reference="polynomial-xl",
         )
         yield Strategy(work, {"degree": degree, "guesses": g}, rank=g)

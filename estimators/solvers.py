@@ -15,9 +15,27 @@ from mayolab.params.sets import checked_field_size
 
 SPECIFICATION_SOURCE = "MAYO round-2 specification, section 5.4"
 BOTH_SOURCES = f"{SPECIFICATION_SOURCE}; for UOV, Beullens et al., Table 2"
-SEMI_REGULAR = "Every quadratic system behaves like a random (semi-regular) one of its size."
+SEMI_REGULAR = (
+    "Every quadratic system behaves like a random (semi-regular) one. So XL on M equations, with N "
+    "variables left after g guesses, works at the least degree D at which the series "
+    "(1-t^2)^M / (1-t)^(N+1) has no positive coefficient."
+)
+# What the symbols of a solver's formula mean, by its key in the bibliography.
+DEFINITIONS = {
+    "polynomial-xl": (
+        "In polynomial XL, D is the least degree from 2 on at which (1-t^2)^M / (1-t)^(N-g+1) has "
+        "a coefficient of at most 1. The rows that are left, A, are the sum of the positive "
+        "coefficients of (1-t^2)^M / (1-t)^(N-g) up to D."
+    ),
+    "yang-chen": (
+        "With the field equations, W counts the monomials up to degree D whose exponents are all "
+        "below q, and the series is ((1-t^q) / (1-t))^N ((1-t^2) / (1-t^(2q)))^M / (1-t)."
+    ),
+    "dinur": "In Dinur's algorithm, B is the sum of C(N-k, i) over i <= k + 3.",
+}
 
-# The solvers besides XL. Each takes N <= M variables, M equations and an optimiser.
+# The solvers besides XL. Each takes N <= M variables, M equations and an optimiser. The attacks'
+# bounds need the cheapest to cost no less with more variables, and no more with more equations.
 SOLVERS: dict[str, Callable[[int, int, Optimiser], Iterable[Strategy]]] = {
     "polynomial-xl": polynomial_xl.solver_strategies,
     "gray-code": binary_solvers.gray_code,
@@ -70,6 +88,8 @@ def log2_solving_floor(variables: int, equations: int, prices: Prices) -> float:
     floors = [hybrid_xl.log2_floor(variables, equations, prices)]
     if _is_allowed("polynomial-xl", prices):
         floors.append(polynomial_xl.log2_floor(variables, equations, prices))
+    if not variables:  # With a large constant, XL on no variables costs more than others on one.
+        floors.append(prices.least_for(0))
     if prices.q <= crossbred.LARGEST_FIELD:  # The solvers for small fields.
         floors.append(log2_solving(variables, equations, prices))
     return min(floors)

@@ -100,8 +100,14 @@ def wiedemann(columns: int, row_weight: Count, q: int) -> Work:
     )
 
 
+def system_text(variables: int, equations: int) -> str:
+    """A system's size in words, for labels."""
+    sizes = {"equation": equations, "variable": variables}
+    return " in ".join(f"{count} {word}{'s' * (count != 1)}" for word, count in sizes.items())
+
+
 def memory_of(elements: int, q: int) -> int:
-    return whole("E * bits", E=elements, bits=element_bits(q))
+    return whole("elements * bits", elements=elements, bits=element_bits(q))
 
 
 def power(q: int, exponent: int) -> int:

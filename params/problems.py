@@ -17,6 +17,13 @@ class KeyRecovery:
     def n(self) -> int:
         return self.v + self.o
 
+    @property
+    def statement(self) -> str:
+        return (
+            f"find the oil space, of dimension o = {self.o}, on which m = {self.m} quadratic forms "
+            f"in n = {self.n} variables over GF({self.q}) vanish; v = n - o = {self.v}"
+        )
+
 
 class WhippingStructure(NamedTuple):
     """The variables are k copies of n, mixed by powers of z."""
@@ -36,6 +43,17 @@ class Forgery:
     whipping: WhippingStructure | None = None
     linear_term: bool = False
 
+    @property
+    def statement(self) -> str:
+        copies = (
+            self.whipping
+            and f", which are k = {self.whipping.k} whipped copies of {self.whipping.n}"
+        )
+        return (
+            f"find any solution of m = {self.equations} quadratic equations over GF({self.q}) in "
+            f"{self.variables} variables{copies or ''}"
+        )
+
 
 @dataclass(frozen=True)
 class Collision:
@@ -45,6 +63,13 @@ class Collision:
     q: int
     linear_term: bool = False
 
+    @property
+    def statement(self) -> str:
+        return (
+            f"find a value of the public map that equals a salted message's hash, among the "
+            f"vectors of m = {self.m} elements of GF({self.q})"
+        )
+
 
 @dataclass(frozen=True)
 class SymmetricLengths:
@@ -53,6 +78,11 @@ class SymmetricLengths:
     seed_bytes: int
     digest_bytes: int
     q: int
+
+    @property
+    def statement(self) -> str:
+        digest = f", or find a collision on the digest of {self.digest_bytes} bytes"
+        return f"guess the secret seed of {self.seed_bytes} bytes{digest * bool(self.digest_bytes)}"
 
 
 Problem = KeyRecovery | Forgery | Collision | SymmetricLengths

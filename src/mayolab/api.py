@@ -11,7 +11,7 @@ from mayolab._progress import on_terminal
 from mayolab._signer import MAIN_OPERATIONS
 from mayolab.estimators.attack import Attack
 from mayolab.estimators.cost_models import CostModel, cost_model
-from mayolab.estimators.evaluation import evaluate
+from mayolab.estimators.evaluation import evaluate, log2_gates_of
 from mayolab.estimators.registry import AttackChoice, Names, Plugins, choose_attacks
 from mayolab.params import ParameterSet, SetLike, parameter_set, proof_loss, with_polynomial
 from mayolab.params.completion import complete
@@ -78,6 +78,41 @@ def estimate_with(
         proof = proof_loss(found, *counts)
     evaluation = evaluate(found, choice=choice, model=model, level=level, progress=on_terminal)
     return Report(evaluation, proof, None, polynomial or found.official_name is not None)
+
+
+def explain(
+    params: SetLike,
+    attack: str | None = None,
+    *,
+    model: CostModel | str | None = None,
+    extra_attacks: Sequence[Attack] = (),
+    plugins: Plugins = (),
+) -> Result:
+    """Show how each attack's cost comes about. In Jupyter the formulas are typeset.
+
+    Args:
+        params: a parameter set, or its description.
+        attack: one attack's name, for its source's count and its quantum cost beside the best cost.
+        model: a cost model or its name.
+        extra_attacks: attacks of your own; `plugins` are files of them, as in `estimate`.
+
+    >>> "W = C(v + a, a) = C(64 + 13, 13) = 2^47.38" in repr(explain("MAYO2", "wedge"))
+    True
+    """
+    from mayolab.estimators.explanation import explain_estimate
+    from mayolab.report.explanations import explanation_result
+
+    is_one = attack is not None
+    choice = choose_attacks("all", extra_attacks, plugins, only=[str(attack)] * is_one)
+    found = evaluate(params, choice=choice, model=model, quantum=is_one, progress=on_terminal)
+    pairs = zip(choice.attacks(found.params.revision), found.estimates, strict=True)
+    return explanation_result(
+        found,
+        [
+            explain_estimate(*pair, found.params, found.model, every_figure=is_one)
+            for pair in sorted(pairs, key=lambda pair: log2_gates_of(pair[1]))
+        ],
+    )
 
 
 def table(

@@ -96,4 +96,5 @@ def test_every_attack_gives_a_cost_or_a_reason_on_odd_uov_sets(m, v, q):
 def test_geometric_gains_nothing_from_variables_that_its_setup_cannot_afford():
     fewer, more = (estimate_attack("geometric", (n, 80, 8, 10)) for n in (150, 500))
     assert more.log2_quantum_gates == pytest.approx(fewer.log2_quantum_gates, abs=1e-3)
-    assert more.log2_quantum_gates == pytest.approx(63.311, abs=1e-3)
+    with_xl = estimate_attack("geometric", (500, 80, 8, 10), "solver=xl")
+    assert with_xl.log2_quantum_gates == pytest.approx(63.311, abs=1e-3)

@@ -42,7 +42,8 @@ def test_one_new_record_is_a_round_that_can_be_named_and_searched(monkeypatch):
     assert parameter_set("n=86,m=64,o=13,k=5,round=4").revision.linear_term
     third, fourth = (search(bits=34, max_m=22, round=number) for number in (3, 4))
     assert len(third) >= 2
-    assert third.drop(columns=["name", "round"]).equals(fourth.drop(columns=["name", "round"]))
+    names = ["name", "description", "round"]
+    assert third.drop(columns=names).equals(fourth.drop(columns=names))
 
 
 def test_a_revision_follows_the_round_and_survives_copying():

@@ -110,7 +110,7 @@ def test_under_each_cost_model(model):
 
 @pytest.mark.parametrize("evidence", ["paper", "conjectural"])
 @pytest.mark.parametrize(
-    ("q", "bits", "max_m"), [(256, 56, 16), pytest.param(16, 80, 42, marks=pytest.mark.slow)]
+    ("q", "bits", "max_m"), [(256, 56, 20), pytest.param(16, 80, 42, marks=pytest.mark.slow)]
 )
 def test_where_a_set_needs_more_vinegar_than_equations(q, bits, max_m, evidence):
     query = Query(bits=bits, max_m=max_m, q=q, round=3, evidence=evidence)
@@ -127,7 +127,7 @@ def test_where_a_set_needs_more_vinegar_than_equations(q, bits, max_m, evidence)
         {"bits": 29, "margin": 5},
         {"max_restart": 2**-11},
         {"max_signature": 70},
-        {"max_public_key": 400},
+        {"max_public_key": 500},
         {"any_n": True},
         {"round": "1n"},
         {"round": "1", "max_m": 24},

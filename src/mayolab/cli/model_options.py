@@ -136,16 +136,17 @@ attacks_option = click.option(
     show_default=True,
     help="All modelled attacks, or the specification's alone.",
 )
+plugin_option = click.option(
+    "--plugin",
+    "plugins",
+    type=FILE,
+    multiple=True,
+    help="Run this Python file, and count the attacks that its ATTACKS lists. Repeatable.",
+)
 _CHOICE_OPTIONS = (
     click.option("--only", multiple=True, metavar="ATTACK", help="Count this attack. Repeatable."),
     click.option("--without", multiple=True, metavar="ATTACK", help="Leave it out. Repeatable."),
-    click.option(
-        "--plugin",
-        "plugins",
-        type=FILE,
-        multiple=True,
-        help="Run this Python file, and count the attacks that its ATTACKS lists. Repeatable.",
-    ),
+    plugin_option,
 )
 
 

@@ -14,7 +14,7 @@ from tabulate import tabulate
 from mayolab._errors import unknown
 from mayolab._files import guard_formula
 from mayolab.report.latex import latex_block
-from mayolab.report.result import Block, Heading, Result, Table, with_version
+from mayolab.report.result import Block, Equations, Heading, Result, Table, with_version
 
 _LINE_WIDTH = 100
 FORMATS: dict[str, Callable[[Result], str]] = {
@@ -53,6 +53,8 @@ def html_block(block: Block) -> str:
         case Table():
             notes = (f"<div><small>{html.escape(note)}</small></div>" for note in block.notes)
             return "\n".join([grid(block, "html", aligned=False), *notes])
+        case Equations():
+            return f"<pre>{html.escape(_text_block(block))}</pre>"
     return f"<p>{html.escape(block)}</p>"
 
 
@@ -82,7 +84,18 @@ def _text_block(block: Block) -> str:
             return "\n".join(block.lines) + "\n"
         case Table():
             return _paragraphs(block.title, grid(block, "simple"), _wrap(block.notes))
+        case Equations(caption, chains):
+            return "\n".join(filter(None, [_wrap([caption]), *map(_chain, chains)])) + "\n"
     return _wrap(block.split("\n")) + "\n"
+
+
+def _chain(expressions: Sequence[str]) -> str:
+    """Equal expressions on one line if they fit, and otherwise one under the other."""
+    line = "    " + " = ".join(expressions)
+    if len(line) <= _LINE_WIDTH:
+        return line
+    first, *others = expressions
+    return f"    {first} = " + f"\n    {' ' * len(first)} = ".join(others)
 
 
 def _wrap(lines: Iterable[str]) -> str:
@@ -101,6 +114,8 @@ def _markdown_block(block: Block) -> str:
             title = block.title and f"**{_escape_markdown(block.title)}**"
             notes = "\n".join(f"- {_escape_markdown(note)}" for note in block.notes)
             return _paragraphs(title, grid(block, "pipe", _escape_markdown), notes)
+        case Equations(caption, _, typeset):
+            return _paragraphs(_escape_markdown(caption), *(f"$${each}$$" for each in typeset))
     return _paragraphs(*map(_escape_markdown, block.split("\n")))
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from mayolab.report.result import Block, Heading, LatexTable, PageBreak, Table
+from mayolab.report.result import Block, Equations, Heading, LatexTable, PageBreak, Table
 
 # A float does not break across pages.
 _ROWS_PER_FLOAT = 36
@@ -19,6 +19,7 @@ _LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "\N{EN DASH}": r"\textendash{}",
         # After a row's closing \\, these two would be read as its arguments.
         "[": "{[}",
         "*": "{*}",
@@ -34,9 +35,18 @@ def latex_block(block: Block | LatexTable | PageBreak) -> str:
             return "\n\\clearpage\n".join(map(_float, _pages(block))) + "\n"
         case LatexTable():
             return _float(block)
+        case Equations(caption, _, typeset):
+            # Unlike a display, a formula in running text breaks at the margin.
+            lines = (rf"\hangindent=4em\noindent\qquad ${each}$\par" for each in typeset)
+            return "\n".join(
+                [r"\begin{flushleft}", _paragraph(caption), *lines, r"\end{flushleft}"]
+            )
         case PageBreak():
             return r"\clearpage"
-    return "\n".join(map(_paragraph, block.split("\n")))
+    # Without justifying, a long name or link cannot run into the margin.
+    return "\n".join(
+        [r"\begin{flushleft}", *map(_paragraph, block.split("\n")), r"\end{flushleft}"]
+    )
 
 
 def _pages(table: Table) -> list[LatexTable]:

@@ -114,8 +114,17 @@ class Heading:
     text: str
 
 
+@dataclass(frozen=True)
+class Equations:
+    """Under a caption, chains of equal expressions: as plain text, and each chain in LaTeX."""
+
+    caption: str
+    chains: Sequence[Sequence[str]]
+    typeset: Sequence[str]
+
+
 # A string is a paragraph of plain text, in which each line break is kept.
-Block = Heading | Table | str
+Block = Heading | Table | Equations | str
 
 
 @dataclass(frozen=True)
