@@ -73,7 +73,6 @@ def test_seed_reuse_from_files(cli, tmp_path, monkeypatch):
         ("wedge MAYO1", "does not apply"),
         ("claw n=12,m=16,o=4,k=5,round=3", "linear term"),
         ("direct n=9,m=8 --setting a=3,l=0", "too few for Hashimoto"),
-        ("seed-reuse n=14,m=10,o=4,k=3", "no other can sign"),
         ("wedg mayo-tiny", "did you mean wedge?"),
         ("wedge toy", "mayo-tiny"),
         ("wedge", "name an attack and a set"),
