@@ -1,104 +1,163 @@
 """Read many parameter sets from a CSV, JSON or TOML file. A bad row costs only itself."""
 
-import difflib
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mayolab._errors import InputError, shorten, unknown
-from mayolab.params.parsing import OPTIONS, parameter_set
-from mayolab.params.records import Fields, read_records
+from mayolab._errors import InputError, shorten
+from mayolab.params.catalogue import named_sets
+from mayolab.params.columns import DIMENSIONS, PARAMETERS, SIZES, doubt_about, is_blank, key_of
+from mayolab.params.entries import Entry, Fields
+from mayolab.params.parsing import parameter_set, set_from_text
+from mayolab.params.records import read_entries
+from mayolab.params.set_rows import Reading, Row, is_of_another_scheme, read_row, size_in
 from mayolab.params.sets import ParameterSet
 
-MAX_SETS = 10_000
 MAX_LABEL_LENGTH = 200
+_NAMED_IN_A_NOTE = 6
+# Coefficients joined by dots, which only look like decimal numbers.
+_DOTTED = ("tail", "whipping")
+_DESCRIPTION = re.compile(r"(?=.*,round=)\w+=\S+")
 
-_KEYS = (*OPTIONS, "name", "label", "scheme")
-_ALIASES = {
-    "set": "name",
-    "parameter_set": "name",
-    "parameters": "name",
-    "field_size": "q",
-    "nist_level": "level",
-    "security_level": "level",
-}
-_NUMBERS = {"n", "m", "o", "k", "q", "round", "level", "salt_bytes", "digest_bytes", "aes_rounds"}
-_BLANKS = ("", "-", "na", "n/a", "nan", "null", "none")
+# Gives the fields that mayolab writes. It is called only if a file has a field of unknown meaning.
+OwnFields = Callable[[], Collection[str]]
 
 
 @dataclass(frozen=True)
 class SetRow:
-    """One entry of a file: a set, under the user's own label if it has one, or what is wrong."""
+    """One entry of a file: a set, under the user's own label if it has one, or what is wrong.
 
-    line: int
+    `judged_level` is the level that a saved result was judged against, if not the set's own.
+    """
+
+    place: str
     params: ParameterSet | None = None
     label: str | None = None
+    judged_level: int | None = None
     error: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class SetFile:
-    rows: list[SetRow]
-    unread_fields: list[str]
+    rows: list[SetRow] = field(default_factory=list)
+    unread_fields: dict[str, None] = field(default_factory=dict)
+    other_schemes: Counter[str] = field(default_factory=Counter)
+
+    def notes(self) -> list[str]:
+        """What was passed over, none of which can change a result."""
+        notes = [f"not read: {_some(self.unread_fields)}"] if self.unread_fields else []
+        if count := self.other_schemes.total():
+            rows = f"{count:,} row{'s' * (count > 1)}"
+            notes.append(f"passed over {rows} of other schemes: {_some(self.other_schemes)}")
+        return notes
 
 
-def read_sets(path: Path) -> SetFile:
-    """Read every entry. Only a fault of the whole file raises."""
-    records = read_records(path, lambda heading: _key(heading) in _KEYS)
-    if not records:
-        raise InputError(f"{path} holds no parameter sets")
-    if len(records) > MAX_SETS:
-        raise InputError(f"{path} holds more than the limit of {MAX_SETS:,} sets")
-    rows, unread = [], dict[str, None]()
-    for line, label, value in records:
+class _DoubtfulField(InputError):
+    """An unknown field may be a parameter, so passing over it could give another set."""
+
+
+def read_sets(path: Path, own_fields: OwnFields = tuple) -> SetFile:
+    """Read every entry. Only a fault of the whole file, or of a whole column, raises."""
+    content = SetFile()
+    for entry in read_entries(path):
         try:
-            if isinstance(value, InputError):
-                raise value
-            if isinstance(value, Mapping):
-                value = Fields(value.items())
-            if isinstance(value, Fields):
-                params, own_label = _from_options(_options(value, unread))
-                label = own_label or label
-            elif isinstance(value, list):
-                params = parameter_set([_whole(part) for part in value])
-            else:
-                params = parameter_set(value)
-            rows.append(SetRow(line, params, _checked_label(label) if label else None))
+            if reading := _read_entry(entry, content, own_fields):
+                label = _checked_label(reading.label or entry.label)
+                content.rows.append(
+                    SetRow(entry.place, reading.params, label, reading.judged_level)
+                )
         except InputError as error:
-            rows.append(SetRow(line, error=str(error)))
-    return SetFile(rows, list(unread))
+            if isinstance(error, _DoubtfulField) and entry.shares_headings:
+                raise InputError(f"{path}, {entry.place}: {error}") from None
+            content.rows.append(SetRow(entry.place, error=str(error)))
+    if not content.rows:
+        raise InputError("; ".join([f"{path} holds no parameter sets", *content.notes()]))
+    return content
 
 
-def _checked_label(label: str) -> str:
-    """One printable line, so that no output format meets a control character."""
-    if len(label) > MAX_LABEL_LENGTH:
-        raise InputError(f"a label is limited to {MAX_LABEL_LENGTH} characters")
-    return "".join(c if c.isprintable() else " " for c in label)
-
-
-def _key(heading: str) -> str:
-    key = re.sub(r"[\s_-]+", "_", heading.strip().strip(":$").lower())
-    return _ALIASES.get(key, key)
-
-
-def _options(fields: Iterable[tuple[str, Any]], unread: dict[str, None]) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    for heading, value in fields:
-        key = _key(heading)
-        if value is None or (isinstance(value, str) and value.strip().lower() in _BLANKS):
+def _read_entry(entry: Entry, content: SetFile, own_fields: OwnFields) -> Reading | None:
+    value = entry.value
+    if isinstance(value, InputError):
+        raise value
+    if isinstance(value, str):
+        return Reading(set_from_text(value))
+    if not isinstance(value, Fields):
+        return Reading(parameter_set(list(map(_whole, value)) if type(value) is list else value))
+    row, others = _sort_fields(value)
+    if is_of_another_scheme(row):
+        content.other_schemes[str(row.scheme)] += 1
+        return None
+    has_defaults = not row.is_own_output and _is_given_by_numbers(row)
+    for position, heading, part in others:
+        # A table from pandas has its index first, without a heading.
+        if (position, heading) == (0, "") or key_of(heading) in own_fields():
             continue
-        if key in options:
+        if doubt := doubt_about(heading, part, has_defaults):
+            kind = "column" if entry.shares_headings else "field"
+            raise _DoubtfulField(
+                f"the {kind} {shorten(heading)} is unknown, and may be a parameter ({doubt}); "
+                "rename it, or start its name with # if it is none"
+            )
+        # Costs on hardware and users' own attacks are columns that depend on the options.
+        if not row.is_own_output:
+            content.unread_fields[heading] = None
+    return read_row(row)
+
+
+def _is_given_by_numbers(row: Row) -> bool:
+    by_name = row.name is not None and re.search(r"=|^\W?\d", row.name)
+    return bool(by_name or row.options.keys() & DIMENSIONS - {"q"})
+
+
+def _sort_fields(fields: Fields) -> tuple[Row, list[tuple[int, str, Any]]]:
+    """The fields that say something about the set, and the others with their positions."""
+    row, others = Row(), []
+    row.is_own_output = any(key_of(heading) == "cost_model" for heading, _ in fields)
+    for position, (heading, value) in enumerate(fields):
+        key = key_of(heading)
+        if is_blank(value):
+            continue
+        if key in row.options or (key in ("name", "label", "scheme") and getattr(row, key)):
             raise InputError(f"{key} is given twice")
-        if key in _KEYS:
-            options[key] = _whole(value) if key in _NUMBERS else value
-        elif difflib.get_close_matches(key[:100], OPTIONS, cutoff=0.75):
-            # Passing over a misspelt option would evaluate another set than was meant.
-            raise unknown("option", heading, OPTIONS)
+        if key in PARAMETERS:
+            row.options[key] = _dotted(key, value) if key in _DOTTED else _whole(value)
+        elif key in ("name", "label", "scheme"):
+            setattr(row, key, _as_text(key, value))
+        elif key == "sizes" and isinstance(value, Fields):
+            inner = ((key_of(name), name, size) for name, size in value)
+            row.sizes += [each for each in inner if each[0] in SIZES and size_in(each[2])]
+        elif key in SIZES and size_in(value):
+            row.sizes.append((key, heading, value))
+        elif key in ("description", "definition") and _is_whole_set(value, row):
+            row.description, row.is_own_output = value, True
         else:
-            unread[heading] = None
-    return options
+            others.append((position, heading, value))
+    return row, others
+
+
+def _is_whole_set(value: Any, row: Row) -> bool:
+    """Whether mayolab wrote this description, which may otherwise be a user's remark."""
+    if not isinstance(value, str):
+        return False
+    return bool(_DESCRIPTION.fullmatch(value) or (row.is_own_output and value in named_sets()))
+
+
+def _as_text(key: str, value: Any) -> str:
+    if isinstance(value, Fields):
+        raise InputError(f"{key} must be text")
+    return f"({','.join(map(str, value))})" if isinstance(value, list) else str(value)
+
+
+def _dotted(key: str, value: Any) -> Any:
+    if isinstance(value, float):
+        raise InputError(
+            f"{key} is the number {value}, which is ambiguous, as numbers lose their last zeros; "
+            "put it in quotation marks, or give a list"
+        )
+    return value.removeprefix("'") if isinstance(value, str) else value
 
 
 def _whole(value: Any) -> Any:
@@ -118,64 +177,13 @@ def _whole(value: Any) -> Any:
     return value
 
 
-def _from_options(options: dict[str, Any]) -> tuple[ParameterSet, str | None]:
-    name, label = options.pop("name", None), options.pop("label", None)
-    label = None if label is None else str(label)
-    scheme = str(options.pop("scheme", "")).strip().lower()
-    if scheme not in ("", "mayo", "uov"):
-        raise unknown("scheme", scheme, ("mayo", "uov"))
-    if scheme == "uov":
-        _drop_implied(options)
-    if "n" in options or name is None or (options.keys() & set("mok") and not _is_set(name)):
-        params = parameter_set(options)
-        named = _named_like(name, options, params)
-        if named is None and name is not None:
-            label = label or str(name)
-        params = named or params
-    else:
-        params = _from_name(name, options)
-    if scheme not in ("", params.scheme):
-        raise InputError(f"the scheme is given as {scheme}, but the numbers are {params.scheme}'s")
-    return params, label
+def _checked_label(label: str | None) -> str | None:
+    """One printable line, so that no output format meets a control character."""
+    if label and len(label) > MAX_LABEL_LENGTH:
+        raise InputError(f"a label is limited to {MAX_LABEL_LENGTH} characters")
+    return "".join(c if c.isprintable() else " " for c in label) if label else None
 
 
-def _drop_implied(options: dict[str, Any]) -> None:
-    """This program's own output gives UOV an o and a k."""
-    for key, implied in (("o", options.get("m")), ("k", 1)):
-        if str(options.get(key)) == str(implied):
-            options.pop(key, None)
-
-
-def _is_set(name: Any) -> bool:
-    try:
-        parameter_set(name)
-    except InputError:
-        return False
-    return True
-
-
-def _named_like(name: Any, options: dict[str, Any], numbers: ParameterSet) -> ParameterSet | None:
-    """The set that `name` stands for, if the row's numbers say the same."""
-    if not _is_set(name) or (named := parameter_set(name)).scheme != numbers.scheme:
-        return None
-    same = all(getattr(named, key) == getattr(numbers, key) for key in options)
-    return named if same else None
-
-
-def _from_name(name: Any, options: dict[str, Any]) -> ParameterSet:
-    params = parameter_set(name)
-    if params.official_name is None:
-        more = [f"{key}={_text(value)}" for key, value in options.items()]
-        given = str(name) if "=" in str(name) else params.name.replace(",round=2", "")
-        return parameter_set(",".join([given, *more]))
-    if "round" in options and not re.search(r"r(ound)?\W?\dn?$", str(name).strip().lower()):
-        params = parameter_set(f"{name}-r{str(options['round']).lower().removeprefix('r')}")
-        del options["round"]
-    for key, value in options.items():
-        if _text(getattr(params, key, None)) != _text(value).lower():
-            raise InputError(f"{params} does not have {key} = {shorten(value)}")
-    return params
-
-
-def _text(value: Any) -> str:
-    return ".".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+def _some(names: Collection[str]) -> str:
+    shown = [shorten(name) for name, _ in zip(names, range(_NAMED_IN_A_NOTE), strict=False)]
+    return ", ".join(shown + ["..."] * (len(names) > _NAMED_IN_A_NOTE))

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mayolab import InputError
-from mayolab.params.set_files import MAX_SETS, read_sets
+from mayolab.params.records import MAX_SETS
+from mayolab.params.set_files import read_sets
 
 FIRST, SECOND = "n=85,m=76,o=9,k=9,round=2", "n=112,m=44,q=256,round=2"
 CLEAN = "n,m,o,k,q\n85,76,9,9,16\n112,44,,,256\n"
@@ -31,11 +32,15 @@ SAVED = {
     "tables.toml": "[sets.a]\nn=85\nm=76\no=9\nk=9\n[sets.b]\nn=112\nm=44\nq=256\n",
     "inline.toml": "sets = [{n=85, m=76, o=9, k=9}, [112, 44, 256]]\n",
 }
-# Each has a good entry, a bad one on the given line, and another good one.
+# Each has a good entry, a bad one on the given line or with the given number, and another good one.
 ONE_BAD_ROW = {
     "rule.csv": ("Title\n\nn,m,o,k\n85,76,9,9\n\n85,76,8,9\n86,78,8,10\n", 6, "ko >= m"),
     "quote.csv": ('n,m,o,k\n85,76,9,9\n"85,76,9,9\n86,78,8,10\n', 3, "never closed"),
-    "long.csv": ("n,m,o,k\n85,76,9,9\n85,76,9,9,31\n86,78,8,10\n", 3, "5 cells"),
+    "long.csv": (
+        "n,m,o,k\n85,76,9,9\n85,76,9,9,31\n86,78,8,10\n",
+        3,
+        "more cells than the header: 5",
+    ),
     "no-n.csv": ("name,n,m,o,k\na,85,76,9,9\nb,,76,9,9\nc,86,78,8,10\n", 3, "n is missing"),
     "rounded.csv": ("n,m,o,k\n85,76,9,9\n1.2E+02,76,9,9\n86,78,8,10\n", 3, "integer"),
     "thousands.csv": ("n,m,o,k\n85,76,9,9\n85.000,76,9,9\n86,78,8,10\n", 3, "integer"),
@@ -43,11 +48,11 @@ ONE_BAD_ROW = {
     "scheme.csv": ("scheme,n,m\nuov,9,4\nmayo,9,4\n,9,4\n", 3, "given as mayo"),
     "label.csv": (f"name,label\nMAYO1,a\nMAYO1,{'x' * 201}\nMAYO1,c\n", 3, "200 characters"),
     "name.txt": ("MAYO1\nMYAO2\nMAYO3\n", 2, "did you mean MAYO2"),
-    "option.json": ('["MAYO1",\n\n {"n":9,"m":4,\n"levle":1},\n"MAYO2"]', 3, "did you mean level"),
-    "twice.json": ('{"sets": [\n"MAYO1",\n{"n":9,"m":4,"n":10},\n"MAYO2"]}', 3, "twice"),
+    "option.json": ('["MAYO1",\n\n {"n":9,"m":4,\n"levle":1},\n"MAYO2"]', 2, "did you mean level"),
+    "twice.json": ('{"sets": [\n"MAYO1",\n{"n":9,"m":4,"n":10},\n"MAYO2"]}', 2, "twice"),
     "first.jsonl": ('{"n":9,\n{"n":9,"m":4}\n{"n":9,"m":4}\n', 1, "not valid JSON"),
-    "array.toml": ("[[s]]\nn=9\nm=4\n\n[[s]]\nn=9.5\nm=4\n[[s]]\nn=9\nm=4\n", 5, "integer"),
-    "inline.toml": ('sets = [\n"MAYO1", # a, b\n[9, 9],\n"MAYO2",\n]\n', 3, "m < n"),
+    "array.toml": ("[[s]]\nn=9\nm=4\n\n[[s]]\nn=9.5\nm=4\n[[s]]\nn=9\nm=4\n", 2, "integer"),
+    "inline.toml": ('sets = [\n"MAYO1", # a, b\n[9, 9],\n"MAYO2",\n]\n', 2, "m < n"),
 }
 
 
@@ -74,7 +79,10 @@ def test_a_bad_row_costs_only_itself(read, name):
     content, line, cause = ONE_BAD_ROW[name]
     rows = read(name, content).rows
     [bad] = [row for row in rows if row.params is None]
-    assert (len(rows), bad.line) == (3, line)
+    assert (len(rows), bad.place) == (
+        3,
+        f"{'entry' if name.endswith(('json', 'toml')) else 'line'} {line}",
+    )
     assert cause in bad.error
 
 
@@ -94,7 +102,7 @@ def test_a_tail_keeps_its_zeros(read):
 
 
 def test_columns_that_are_not_read_are_named(read):
-    assert read("more.csv", "n,m,remark\n9,4,small\n").unread_fields == ["remark"]
+    assert read("more.csv", "n,m,remark\n9,4,small\n").notes() == ["not read: 'remark'"]
 
 
 @pytest.mark.parametrize(

@@ -31,8 +31,8 @@ def test_a_repeat_that_changes_nothing_is_allowed(cli):
 
 def test_an_option_that_takes_many_values_keeps_them_all(cli, tmp_path):
     arguments = []
-    for n in (30, 31):
+    for n in (30, 31, 30):
         (tmp_path / f"{n}.txt").write_text(f"n={n},m=12")
         arguments += ["--from", tmp_path / f"{n}.txt"]
     found = cli("estimate", *arguments, "--attacks", "spec", "--format", "json").json()
-    assert [each["n"] for each in found] == [30, 31]
+    assert [each["n"] for each in found] == [30, 31, 30]

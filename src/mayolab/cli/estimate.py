@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from mayolab._errors import InputError, shorten
+from mayolab._errors import InputError
 from mayolab._progress import on_terminal
 from mayolab.cli.common import FILE, format_option, say, show
 from mayolab.cli.model_options import (
@@ -21,7 +21,6 @@ from mayolab.cli.model_options import (
 from mayolab.params import ParameterSet, parameter_set
 
 _BAD_INPUT = 2
-_FIELDS_NAMED = 6
 
 
 def _given_sets(arguments: tuple[str, ...]) -> list[ParameterSet]:
@@ -56,6 +55,7 @@ def command(
     A SET is a name (MAYO1, UOV-Ip-r3), or numbers: n=85,m=76,o=9,k=9 or 85,76,9,9.
     """
     from mayolab.api import estimate_with
+    from mayolab.cli.own_fields import own_fields
     from mayolab.params.proof import checked_queries
     from mayolab.params.set_files import read_sets
     from mayolab.params.sets import checked_level
@@ -71,22 +71,19 @@ def command(
         if options[name] is not None:
             checked_queries(name, options[name])
     given = _given_sets(sets)
-    contents = {path: read_sets(path) for path in files}
+    contents = [(path, read_sets(path, own_fields)) for path in files]
     reports = [estimate(params, **options) for params in on_terminal(given, "sets")]
     messages, bad_rows = [], 0
-    for path, content in contents.items():
-        if unread := content.unread_fields:
-            more = ", ..." if len(unread) > _FIELDS_NAMED else ""
-            messages.append(
-                f"{path}: not read: {', '.join(map(shorten, unread[:_FIELDS_NAMED]))}{more}"
-            )
+    for path, content in contents:
+        messages += [f"{path}: {note}" for note in content.notes()]
         for row in on_terminal(content.rows, path.name):
             try:
                 if row.params is None:
                     raise InputError(row.error)
-                reports.append(replace(estimate(row.params, **options), label=row.label))
+                judged: dict[str, Any] = options | {"level": options["level"] or row.judged_level}
+                reports.append(replace(estimate(row.params, **judged), label=row.label))
             except InputError as error:
-                messages.append(f"{path}, line {row.line}: {error}")
+                messages.append(f"{path}, {row.place}: {error}")
                 bad_rows += 1
     show(Reports(reports), output_format)
     for message in messages:
