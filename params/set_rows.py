@@ -25,6 +25,7 @@ from mayolab.params.whipping import triangle
 
 Options = Mapping[str, Any]
 _SIZE = re.compile(r"'?(\d[\d.,'\s]{0,20}?)(e\+?\d\d?)?\s?(b|bytes|bits|ki?b)?")
+_LEVELS = {"I": "1", "III": "3", "V": "5"}
 _UNITS: dict[str, list[int | Fraction]] = {
     "bits": [Fraction(1, 8)],
     "kb": [1000, 1024],
@@ -75,6 +76,8 @@ def read_row(row: Row) -> Reading:
         if not named_set(row.scheme) or (name and named_set(name)):
             raise unknown("scheme", row.scheme, SCHEMES)
         row.label, name = row.label or name, row.scheme
+    if record and name:
+        name = _with_dimensions_named(name, record)
     stated = _stated(name, record, bool(row.sizes))
     label, level = None, None
     if row.description or (row.is_own_output and stated):
@@ -105,6 +108,22 @@ def _plain(text: str) -> str:
 
 def _record(scheme: str) -> type[ParameterSet] | None:
     return next((r for name, r in SCHEMES.items() if _plain(name) == _plain(scheme)), None)
+
+
+def _with_dimensions_named(name: str, record: type[ParameterSet]) -> str:
+    """Spell out a name such as I-(127 156 54 3): a level, and the dimensions in their usual order."""
+    match = re.fullmatch(r"(I|III|V)[ -]*\(([\d ,]+)\)", name)
+    numbers = re.findall(r"\d{1,12}", match[2]) if match else []
+    if not match or len(numbers) != len(record.dimensions):
+        return name
+    options = dict(zip(record.dimensions, numbers, strict=True)) | {"level": _LEVELS[match[1]]}
+    official = (
+        params.name
+        for params in named_sets().values()
+        if type(params) is record and not _disagreement(params, options)
+    )
+    fitting = [each for each in official if named_set(each.rpartition("-r")[0]) == named_set(each)]
+    return fitting[0] if fitting else ",".join(map("=".join, options.items()))
 
 
 def _stated(
@@ -220,7 +239,11 @@ def _require_agreement(params: ParameterSet, options: Options) -> None:
 
 def _require_sizes(params: ParameterSet, sizes: list[tuple[str, str, Any]]) -> None:
     def misfits(candidate: ParameterSet) -> list[tuple[str, str, Any]]:
-        return [s for s in sizes if not _size_fits(getattr(candidate.sizes, s[0]), s[1], s[2])]
+        return [
+            (key, heading, value)
+            for key, heading, value in sizes
+            if not any(_size_fits(size, heading, value) for size in _as_printed(candidate, key))
+        ]
 
     if not (wrong := misfits(params)):
         return
@@ -232,6 +255,15 @@ def _require_sizes(params: ParameterSet, sizes: list[tuple[str, str, Any]]) -> N
     if by_round:
         raise InputError(f"these sizes are {listed(sorted(by_round.values()), 'or')}: {problem}")
     raise InputError(f"{problem}; correct the set's options, or leave the size out")
+
+
+def _as_printed(params: ParameterSet, key: str) -> tuple[int, ...]:
+    """A size and, as some papers drop a last byte that is not full, what they would print."""
+    size: int = getattr(params.sizes, key)
+    element_bits = (params.q - 1).bit_length()
+    # A signature one byte shorter may also mean a shorter salt.
+    bits = element_bits * params.n * params.k if key == "signature" else element_bits
+    return (size, size - 1) if bits % 8 and size > params.seed_bytes else (size,)
 
 
 def size_in(value: Any) -> re.Match[str] | None:
