@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from mayolab._errors import InputError, shorten, unknown
+from mayolab._errors import InputError, shorten
 from mayolab.params.catalogue import SCHEMES, named_sets
 from mayolab.params.columns import DIMENSIONS
 from mayolab.params.names import named_set
@@ -18,6 +18,7 @@ from mayolab.params.parsing import (
     parameter_set,
     required_of,
     revision_named,
+    scheme_named,
     set_from_text,
 )
 from mayolab.params.sets import ParameterSet, checked_level
@@ -74,7 +75,7 @@ def read_row(row: Row) -> Reading:
     if row.scheme is not None and record is None:
         # Some tables have the set's name under this heading.
         if not named_set(row.scheme) or (name and named_set(name)):
-            raise unknown("scheme", row.scheme, SCHEMES)
+            scheme_named(row.scheme)  # This says that it is misspelt, or not covered.
         row.label, name = row.label or name, row.scheme
     if record and name:
         name = _with_dimensions_named(name, record)
@@ -111,7 +112,7 @@ def _record(scheme: str) -> type[ParameterSet] | None:
 
 
 def _with_dimensions_named(name: str, record: type[ParameterSet]) -> str:
-    """Spell out a name such as I-(127 156 54 3): a level, and the dimensions in their usual order."""
+    """Spell out a name such as I-(127 156 54 3): a level, then the scheme's dimensions."""
     match = re.fullmatch(r"(I|III|V)[ -]*\(([\d ,]+)\)", name)
     numbers = re.findall(r"\d{1,12}", match[2]) if match else []
     if not match or len(numbers) != len(record.dimensions):
@@ -195,16 +196,18 @@ def _text(value: Any) -> str:
 
 def _from_numbers(options: Options, record: type[ParameterSet] | None) -> ParameterSet:
     """Options that the scheme does not offer, such as UOV's o and k, must be what it implies."""
-    complete = [each for each in SCHEMES.values() if options.keys() >= set(required_of(each))]
+    given = options.keys() | ({"v"} if options.keys() >= {"n", "m"} else set())
+    complete = [each for each in SCHEMES.values() if given >= set(required_of(each))]
     if record and record not in complete:
-        missing = [key for key in required_of(record) if key not in options]
+        missing = [key for key in required_of(record) if key not in given]
         raise InputError(
             f"the set is given as {record.scheme}, which needs {listed(missing, 'and')}"
         )
     chosen = record or max(complete, key=lambda each: len(required_of(each)), default=None)
     if chosen is None:
         return parameter_set(options)  # This names what is missing.
-    params = parameter_set({key: options[key] for key in options if key in options_of(chosen)})
+    offered = {key: options[key] for key in options if key in options_of(chosen)}
+    params = parameter_set(offered | {"scheme": chosen.scheme})
     implied = {key: options[key] for key in options if key not in options_of(chosen)}
     if record is None and implied.keys() & DIMENSIONS - {"v"} and _disagreement(params, implied):
         parameter_set(options)  # Another scheme was meant, and lacks a dimension.

@@ -56,6 +56,10 @@ UNDERSTOOD = {
         "scheme,set\nMAYO,I-(86 78 8 10 16)\nUOV,III (30 12 16)\n",
         "MAYO1-r2 n=30,m=12,q=16,round=2,level=3",
     ),
+    "qr-uov.csv": (
+        "scheme,set,n,m,q,l,pk\nQR-UOV,I-(127 156 54 3),,,,,24255\n,,30,12,7,3,\n",
+        "QR-UOV-1q127L3-r3 scheme=qr-uov,q=7,v=18,m=12,l=3,round=3",
+    ),
     "pqov-titles.txt": ("OV(256,112,44)-pkc-skc\n", "UOV-Ip-pkc-skc-r2"),
     "name-and-remark.json": ('{"name": "MAYO1", "comment": "the first"}', "MAYO1-r2"),
     "remarks.json": ('{"version": 1, "year": 2025, "sets": ["MAYO1"]}', "MAYO1-r2"),
@@ -110,6 +114,8 @@ REFUSED = {
     "overrides.json": ('[{"name": "MAYO1", "with": {"salt_bytes": 4}}]', "holds salt_bytes"),
     "sets-within-a-set.json": ('{"name": "MAYO1", "round": 3, "more": ["MAYO2"]}', "holds MAYO2"),
     "by-columns.json": ('{"n": [86, 81], "m": [78, 64]}', "must be an integer"),
+    "not-covered.txt": ("SNOVA_I_S\n", "SNOVA is not covered"),
+    "block-size-of-mayo.csv": ("n,m,o,k,l\n86,78,8,10,2\n", "does not apply"),
     "path.txt": ("other.toml\n", "unknown parameter set"),
 }
 

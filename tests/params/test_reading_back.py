@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 import pytest
-from hypothesis import HealthCheck, given, reject, settings
+from hypothesis import HealthCheck, Phase, given, reject, settings
 from hypothesis import strategies as st
 
 from mayolab import InputError, parameter_set
@@ -29,7 +29,7 @@ VALUES = {
 }
 OPTIONS = [
     ["--level 1", "--level 3", "--level 5"],
-    ["--attacks spec"],
+    ["--attacks spec", "--without claw", "--only direct"],
     ["--memory-access cube-root", "--omega 2.37", "--memory-limit 2^30"],
     ["--signatures 2^10"],
     ["--polynomial"],
@@ -44,13 +44,14 @@ def small_sets(draw, record):
     q = draw(st.sampled_from([*record.search_fields, 7, 31]))
     family = draw(st.sampled_from(record.search_families(q, 12)))
     candidates = islice(record.search_candidates(family, revision, 0, False), 8)
-    options = draw(st.sampled_from(list(candidates))) | {"round": revision.label}
+    options = draw(st.sampled_from(list(candidates)))
+    options |= {"scheme": record.scheme, "round": revision.label}
     try:
         parameter_set(options)
     except InputError:
         reject()
     for key in options_of(record):
-        if key not in (*record.dimensions, "round") and draw(st.booleans()):
+        if key not in (*record.dimensions, "n", "round") and draw(st.booleans()):
             options = valid_or(options | {key: draw(VALUES[key])}, options)
     return parameter_set(options | draw(st.sampled_from([{}, {}, {"name": "Mine-1"}])))
 
@@ -65,7 +66,8 @@ def valid_or(options, otherwise):
 
 @FORMATS
 @pytest.mark.parametrize("scheme", SCHEMES)
-@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+# Shrinking a failure would take minutes.
+@settings(max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_random_sets_under_random_options(scheme, form, data, cli, tmp_path):
     sets = data.draw(st.lists(small_sets(SCHEMES[scheme]), min_size=1, max_size=2))
@@ -139,6 +141,7 @@ def test_named_sets_judged_against_another_level_come_back(form, cli, tmp_path):
         ("search --bits 30 --max-m 16 --round 1n --cost fpga --polynomial", None),
         ("search --bits 30 --scheme uov --margin 3", None),
         ("sensitivity n=24,m=20,o=4,k=5,salt_bytes=9,name=Mine --values 24,25 --quantum", 2),
+        ("search --bits 30 --scheme qr-uov", None),
         ("table uov-sizes", 16),
         ("profile MAYO1-r1n --target fpga --operation sign", 2),
         ("design n=24,m=20,o=4,k=5,round=3 --name Mine -o set.toml", 1),

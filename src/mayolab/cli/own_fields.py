@@ -1,5 +1,7 @@
 """The fields that mayolab writes about sets, so that `estimate --from` knows them again."""
 
+import csv
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -16,8 +18,8 @@ def own_fields() -> frozenset[str]:
     """They are taken from small results, so that a new field needs no entry in a list."""
     keys: set[str] = set()
     for result in _samples():
-        records = result.records()
-        keys.update(column.key for column in result.flat().columns)
+        records = json.loads(result.render("json"))
+        keys.update(next(csv.reader(result.render("csv").splitlines())))
         keys.update(*([records] if isinstance(records, dict) else records))
     return frozenset(map(key_of, keys))
 
