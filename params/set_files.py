@@ -13,7 +13,14 @@ from mayolab.params.columns import DIMENSIONS, PARAMETERS, SIZES, doubt_about, i
 from mayolab.params.entries import Entry, Fields
 from mayolab.params.parsing import parameter_set, set_from_text
 from mayolab.params.records import read_entries
-from mayolab.params.set_rows import Reading, Row, is_of_another_scheme, read_row, size_in
+from mayolab.params.set_rows import (
+    Reading,
+    Row,
+    UncoveredRound,
+    is_of_another_scheme,
+    read_row,
+    size_in,
+)
 from mayolab.params.sets import ParameterSet
 
 MAX_LABEL_LENGTH = 200
@@ -61,7 +68,7 @@ class _DoubtfulField(InputError):
 
 def read_sets(path: Path, own_fields: OwnFields = tuple) -> SetFile:
     """Read every entry. Only a fault of the whole file, or of a whole column, raises."""
-    content = SetFile()
+    content, uncovered = SetFile(), dict[str, str]()
     for entry in read_entries(path):
         try:
             if reading := _read_entry(entry, content, own_fields):
@@ -72,7 +79,13 @@ def read_sets(path: Path, own_fields: OwnFields = tuple) -> SetFile:
         except InputError as error:
             if isinstance(error, _DoubtfulField) and entry.shares_headings:
                 raise InputError(f"{path}, {entry.place}: {error}") from None
+            if isinstance(error, UncoveredRound):
+                uncovered[entry.place] = error.group
             content.rows.append(SetRow(entry.place, error=str(error)))
+    # In a survey of many schemes, a round that is not covered is like a scheme that is not.
+    if content.other_schemes:
+        content.rows = [row for row in content.rows if row.place not in uncovered]
+        content.other_schemes = Counter(uncovered.values()) + content.other_schemes
     if not content.rows:
         raise InputError("; ".join([f"{path} holds no parameter sets", *content.notes()]))
     return content

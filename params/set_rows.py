@@ -57,6 +57,12 @@ class Reading(NamedTuple):
     judged_level: int | None = None
 
 
+class UncoveredRound(InputError):
+    """A named set has other sizes, and its scheme has rounds that mayolab does not cover."""
+
+    group = ""
+
+
 def is_of_another_scheme(row: Row) -> bool:
     """Whether the row is plainly about a scheme that mayolab does not cover."""
     if row.scheme is None or _record(row.scheme) or named_set(row.scheme):
@@ -257,6 +263,10 @@ def _require_sizes(params: ParameterSet, sizes: list[tuple[str, str, Any]]) -> N
     by_round = {each.round: f"{each.name}'s" for each in reversed(owners)}
     if by_round:
         raise InputError(f"these sizes are {listed(sorted(by_round.values()), 'or')}: {problem}")
+    if params.official_name and len({r.round for r in params.revisions.values()}) < params.round:
+        error = UncoveredRound(f"{problem}; an earlier round is not covered")
+        error.group = f"{params.title} before round {params.round}"
+        raise error
     raise InputError(f"{problem}; correct the set's options, or leave the size out")
 
 

@@ -164,6 +164,17 @@ def test_rows_of_other_schemes_get_one_note(save, cli):
     assert (outcome.status, outcome.err) == (0, note)
 
 
+def test_sizes_of_a_round_that_is_not_covered(save):
+    rows = "Scheme,set,pk\nMAYO,one,1420\nQR-UOV,III-(127 228 78 3),71891\n"
+    alone = read_sets(save("a.csv", rows))
+    assert "not '71891'; an earlier round is not covered" in alone.rows[1].error
+    survey = read_sets(save("b.csv", rows + "OtherSig,small,900\n"))
+    assert [row.params.name for row in survey.rows] == ["MAYO1-r2"]
+    assert survey.notes() == [
+        "passed over 2 rows of other schemes: 'QR-UOV before round 3', 'OtherSig'"
+    ]
+
+
 def test_a_benchmarks_list_with_a_remark_after_a_name(save):
     content = (
         "# Columns: file, name, pk, sk, sig, iters, variant\n"
