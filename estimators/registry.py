@@ -134,6 +134,8 @@ def not_modelled(params: ParameterSet) -> tuple[str, ...]:
         ),
         "Schur-Macaulay in odd characteristic": params.q % 2 == 1,
         "the geometric forgery in odd characteristic": params.q % 2 == 1 and params.k > 1,
+        "F5, and exhaustive search and Crossbred over every field, which can be cheaper on "
+        "a system of up to 24 variables": min(params.v, params.m) <= 24,
         "singular points (Pebereau, ePrint 2024/219)": True,
         "Chou and Niederhagen's XL (ePrint 2026/1787), whose constant is near 2": True,
     }

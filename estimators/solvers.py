@@ -32,6 +32,11 @@ DEFINITIONS = {
         "below q, and the series is ((1-t^q) / (1-t))^N ((1-t^2) / (1-t^(2q)))^M / (1-t)."
     ),
     "dinur": "In Dinur's algorithm, B is the sum of C(N-k, i) over i <= k + 3.",
+    "crossbred": (
+        "In Crossbred, n variables are left by the first guesses. W counts their monomials up to "
+        "degree D that have a degree above d in the k kept variables. D is the least degree at "
+        "which eliminating those leaves enough polynomials to linearise. Exponents stay below q."
+    ),
 }
 
 # The solvers besides XL. Each takes N <= M variables, M equations and an optimiser. The attacks'
