@@ -1,13 +1,16 @@
 """Say where a record is wrong and, by trying the usual mistakes, why."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from mayolab._signer import Signer
 from mayolab.kat.drbg import SEED_BYTES, Drbg
-from mayolab.kat.identify import confusable_sets, reproduces
+from mayolab.kat.first_round import describe, first_round_of
+from mayolab.kat.identify import confusable_sets, is_signable, other_set, reproduces, verifies
 from mayolab.kat.records import Record, Request, SignerFor, answer, draws
+from mayolab.kat.vectors import Vector
 from mayolab.params import ParameterSet
+from mayolab.params.polynomial import reduction_tail
 from mayolab.params.sets import PUBLIC_SEED_BYTES
 
 _WRONG_DRAW = "a wrong draw from the generator: "
@@ -59,7 +62,7 @@ def diagnose(record: Record, signer: Signer, signer_for: SignerFor) -> Mismatch 
         found, wanted = getattr(record, field), getattr(expected, field)
         if found != wanted:
             byte = first_difference(found, wanted)
-            part = _part_at(params, field, byte, record.mlen)
+            part = part_at(params, field, byte, record.mlen)
             return Mismatch(
                 number, field, byte, part, _cause(field, record, expected, signer, signer_for)
             )
@@ -72,11 +75,11 @@ def diagnose(record: Record, signer: Signer, signer_for: SignerFor) -> Mismatch 
     return None
 
 
-def compare_inputs(record: Record, nist: Request) -> Mismatch | None:
+def compare_inputs(record: Vector, nist: Request) -> Mismatch | None:
     """Return the first way in which the record's inputs are not NIST's, if any."""
     for field in ("seed", "msg"):
         found, wanted = getattr(record, field), getattr(nist, field)
-        if found != wanted:
+        if found not in (None, wanted):
             cause = f"it is not the {field} that NIST's generator gives this record"
             return Mismatch(nist.count, field, first_difference(found, wanted), cause=cause)
     return None
@@ -91,20 +94,54 @@ def _cause(
         after = first_difference(found, wanted) + 1
         if found[after:] == wanted[after:]:
             return "no other byte differs, so the field was probably altered"
-    sizes = (len(record.pk), len(record.sk), len(record.sm) - len(record.msg))
-    for other in confusable_sets(signer.params, sizes):
+    params, vector = signer.params, Vector(**asdict(record))
+    for other in confusable_sets(params, vector.lengths):
         if reproduces(signer_for(other), record):
-            return (
-                f"the record belongs to {other.name}: {_difference_between(signer.params, other)}"
-            )
-    if field == "sm" and found == signer.params.detach(wanted)[1] and record.msg:
+            return f"the record belongs to {other.name}: {_difference_between(params, other)}"
+    if field == "sm" and found == params.detach(wanted)[1] and record.msg:
         return "it holds the signature alone, without the message"
+    length = f"it has {len(found):,} bytes, not {len(wanted):,}"
+    if wanted.startswith(found):
+        return f"it is cut off: {length}"
+    if another := why_another_set(vector, params, signer_for):
+        return another
     if len(found) != len(wanted):
-        cut = "it is cut off: " if wanted.startswith(found) else ""
-        return f"{cut}it has {len(found):,} bytes, not {len(wanted):,}"
+        return length
+    if differences := vector.lengths.differences(params):
+        return f"the record does not fit this set: {differences[0]}"
     if field == "sm":
         return _signature_cause(record, expected, signer)
     return _key_cause(field, record, expected, signer)
+
+
+def why_another_set(vector: Vector, params: ParameterSet, signer_for: SignerFor) -> str | None:
+    """If the vector is not of this set, but of another, say which and how the two differ."""
+    if earlier := first_round_of(params, vector):
+        valid = verifies(signer_for(params), vector)
+        return f"the key is of {describe(earlier)}" + ", and the signature verifies" * valid
+    if verifies(signer_for(params), vector):
+        return None
+    named = (p for p in confusable_sets(params, vector.lengths) if verifies(signer_for(p), vector))
+    other = next(named, None) if vector.pk else None
+    other = other or other_set(vector, signer_for, params)
+    if other is None:
+        return None
+    contrast = _difference_between(params, other)
+    if "f(z)" in contrast and not is_signable(other):
+        return f"{contrast}, which is reducible or divides det Z"
+    sizes = "".join(f"; {each}" for each in vector.lengths.differences(params))
+    return f"the signature is valid under {other.name}: {contrast}{sizes}"
+
+
+def wrong_signature_length(params: ParameterSet, message: bytes, signature: bytes) -> str:
+    """Explain a detached signature that has another length than the set's."""
+    due = params.sizes.signature
+    text = f"the signature has {len(signature):,} bytes, where {params.name} has {due:,}"
+    if message and len(signature) == due + len(message):
+        for end, place in ((signature[due:], "appended"), (signature[:-due], "put before it")):
+            if end == message:
+                return f"{text}: the message is {place}, and a detached signature has none"
+    return text
 
 
 def _difference_between(ours: ParameterSet, theirs: ParameterSet) -> str:
@@ -117,6 +154,14 @@ def _difference_between(ours: ParameterSet, theirs: ParameterSet) -> str:
     if same_shape and ours.revision.bitsliced != theirs.revision.bitsliced:
         order = ("bitsliced", "nibble-sliced")[:: 1 if theirs.revision.bitsliced else -1]
         return "its matrices are {}, not {}".format(*order)
+    if same_shape and ours.revision == theirs.revision:
+        if ours.digest_bytes != theirs.digest_bytes:
+            return f"its digest has {theirs.digest_bytes} bytes, not {ours.digest_bytes}"
+        if ours.is_whipped and ours.sizes == theirs.sizes:
+            tails = (".".join(map(str, p.tail or reduction_tail(p))) for p in (theirs, ours))
+            return "it has another f(z), whose tail is {}, not {}".format(*tails)
+    if not same_shape and theirs.official_name is None:
+        return "other dimensions"
     return "another round" if ours.round != theirs.round else "another parameter set"
 
 
@@ -194,7 +239,7 @@ def _after(seed: bytes, earlier_draws: list[int], length: int) -> bytes:
     return generator.draw(length)
 
 
-def _part_at(params: ParameterSet, field: str, byte: int, message_bytes: int) -> str | None:
+def part_at(params: ParameterSet, field: str, byte: int, message_bytes: int) -> str | None:
     P1, P3 = ("P1", params.p1_bytes), ("P3", params.p3_bytes)
     if field == "sm":
         salt = params.salt_bytes

@@ -141,10 +141,31 @@ def _fixed_bytes(label: str, length: int) -> bytes:
     return hashlib.shake_256(f"mayolab edge {label}".encode()).digest(length)
 
 
-def _flipped(data: bytes, bit: int) -> bytes:
+def flipped(data: bytes, bit: int) -> bytes:
     changed = bytearray(data)
     changed[bit // 8] ^= 1 << bit % 8
     return bytes(changed)
+
+
+def key_off_by(params: ParameterSet, public_key: bytes, signature: bytes, change: int) -> bytes:
+    """Return a key under which P*(s) differs by `change`, a packed vector of m elements.
+
+    Only the coefficients of the last variable's square differ, so that variable must not be zero.
+    Without whipping, the difference is also multiplied by that square.
+    """
+    m = params.m
+    if params.is_whipped:
+        # Whipping multiplies the change by the sum of z^Z[i][i] s_i[n - 1]^2, so divide by it.
+        s, factor = int.from_bytes(signature, "little"), 0
+        for i, exponents in enumerate(params.whipping_exponents):
+            last = s >> 4 * ((i + 1) * params.n - 1) & 15
+            factor ^= field_product(last, last) << 4 * exponents[i]
+        change = quotient_mod_f(params, change, factor)
+        if params.revision.bitsliced:
+            change = sum((change >> bit & 1) << bit % 4 * m + bit // 4 for bit in range(4 * m))
+    size = params.vector_bytes(m)
+    changed = int.from_bytes(public_key[-size:], "little") ^ change
+    return public_key[:-size] + changed.to_bytes(size, "little")
 
 
 class _CaseFactory:
@@ -193,7 +214,7 @@ class _CaseFactory:
         message, signature, salt_bytes = base.message, base.signature, self._params.salt_bytes
         case = partial(replace, base, valid=False, randomness=None, attempts=None)
         for name, catches, bit in self._signature_bits():
-            yield case(name=name, catches=catches, signature=_flipped(signature, bit))
+            yield case(name=name, catches=catches, signature=flipped(signature, bit))
         zero_s = bytes(len(signature) - salt_bytes) + signature[-salt_bytes:]
         for name, catches, changed in (
             ("zero-s", "a comparison that a zero result passes", zero_s),
@@ -206,41 +227,25 @@ class _CaseFactory:
         ):
             yield case(name=name, catches=catches, signature=changed)
         for name, catches, changed in (
-            ("flip-message-first", "a message that is not hashed", _flipped(message, 0)),
-            ("flip-message-last", "a hash one byte short", _flipped(message, 8 * len(message) - 1)),
+            ("flip-message-first", "a message that is not hashed", flipped(message, 0)),
+            ("flip-message-last", "a hash one byte short", flipped(message, 8 * len(message) - 1)),
             ("message-and-zero", "a message padded with zeros", message + b"\0"),
         ):
             yield case(name=name, catches=catches, message=changed)
         for name, equation in (("first", 0), ("last", self._params.m - 1)):
+            change = 1 << equation * self._element_bits
             yield case(
                 name=f"only-{name}-equation-wrong",
                 catches=f"a comparison with t that leaves out its {name} element",
-                public_key=self._key_failing_one_equation(signature, equation),
+                public_key=key_off_by(self._params, self.public_key, signature, change),
             )
-        last_bit = _flipped(self.public_key, 8 * len(self.public_key) - 1)
+        last_bit = flipped(self.public_key, 8 * len(self.public_key) - 1)
         yield case(name="flip-key-last", catches="a key read one byte short", public_key=last_bit)
         if not self._params.stores_expanded_public_key:
             catches = "an expanded key kept from an earlier call"
             yield case(
-                name="flip-key-seed", catches=catches, public_key=_flipped(self.public_key, 0)
+                name="flip-key-seed", catches=catches, public_key=flipped(self.public_key, 0)
             )
-
-    def _key_failing_one_equation(self, signature: bytes, equation: int) -> bytes:
-        """Change the coefficients of the last variable's square so that one equation fails."""
-        params, m = self._params, self._params.m
-        change = 1 << equation * self._element_bits
-        if params.is_whipped:
-            # Whipping multiplies the change by the sum of z^Z[i][i] s_i[n - 1]^2, so divide by it.
-            s, factor = int.from_bytes(signature, "little"), 0
-            for i, exponents in enumerate(params.whipping_exponents):
-                last = s >> 4 * ((i + 1) * params.n - 1) & 15
-                factor ^= field_product(last, last) << 4 * exponents[i]
-            change = quotient_mod_f(params, change, factor)
-            if params.revision.bitsliced:
-                change = sum((change >> bit & 1) << bit % 4 * m + bit // 4 for bit in range(4 * m))
-        size = params.vector_bytes(m)
-        changed = int.from_bytes(self.public_key[-size:], "little") ^ change
-        return self.public_key[:-size] + changed.to_bytes(size, "little")
 
     def _base_case(self) -> EdgeCase:
         """A valid case whose last variable is not zero, so the key's last coefficients matter."""

@@ -4,14 +4,13 @@ import json
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from mayolab._errors import InputError, shorten
 from mayolab._files import write_atomically
 from mayolab.kat.edge import EdgeCase, EdgeVectors
-from mayolab.params import parameter_set
+from mayolab.params.parsing import set_from_text
 
-MAX_FILE_CHARACTERS = 2**28
 _FORMAT = "mayolab-edge-vectors"
 _VERSION = 1
 
@@ -21,7 +20,7 @@ def write_edge_vectors(vectors: EdgeVectors, path: str | PathLike[str]) -> None:
     document = {
         "format": _FORMAT,
         "version": _VERSION,
-        "set": vectors.params.name,
+        "set": vectors.params.description,
         "seed": vectors.seed,
         "public_key": vectors.public_key,
         "secret_key": vectors.secret_key,
@@ -31,29 +30,15 @@ def write_edge_vectors(vectors: EdgeVectors, path: str | PathLike[str]) -> None:
     write_atomically(Path(path), json.dumps(document, indent=1, default=bytes.hex) + "\n")
 
 
-def parse_edge_vectors(first_line: str, rest: TextIO, name: str) -> EdgeVectors:
-    """Read the vectors from a file whose first line has been read already."""
-    text = f"{first_line}\n{rest.read(MAX_FILE_CHARACTERS)}"
-    try:
-        if len(text) > MAX_FILE_CHARACTERS:
-            raise InputError(f"it is longer than the limit of {MAX_FILE_CHARACTERS:,} characters")
-        return _vectors(json.loads(text.rstrip("\x1a"), object_pairs_hook=_without_repeats))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not valid JSON: {error}") from None
+def is_edge_document(document: Any) -> bool:
+    """Say whether parsed JSON claims to be a file of edge vectors."""
+    if not isinstance(document, dict) or "format" not in document:
+        return False
+    return document["format"] == _FORMAT or "omitted" in document
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise InputError(f"{shorten(key)} is given twice")
-        fields[key] = value
-    return fields
-
-
-def _vectors(document: dict[str, Any]) -> EdgeVectors:
+def parse_edge_vectors(document: dict[str, Any]) -> EdgeVectors:
+    """Return the vectors that parsed JSON holds."""
     if document.get("format") != _FORMAT:
         raise InputError(f'it is JSON, but its "format" is not "{_FORMAT}"')
     if (version := document.get("version")) != _VERSION:
@@ -62,7 +47,7 @@ def _vectors(document: dict[str, Any]) -> EdgeVectors:
     if not cases:
         raise InputError("it holds no cases")
     return EdgeVectors(
-        parameter_set(_field(document, "set", str)),
+        set_from_text(_field(document, "set", str)),
         _field(document, "seed", bytes),
         _field(document, "public_key", bytes),
         _field(document, "secret_key", bytes),

@@ -1,38 +1,26 @@
 """The parent's side of the child process.
 
-A call that crashes, exits or writes past a buffer raises ChildProcessError; one that hangs raises
-TimeoutError. The next call starts a new child.
+A call that crashes, exits, forks or strays from a buffer raises ChildProcessError; one that hangs
+raises TimeoutError. The next call starts a new child.
 """
 
-import os
-import signal
+import pickle
 import struct
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterable, Sequence
-from multiprocessing.connection import Connection, Pipe
+from collections.abc import Callable, Iterable, Sequence
+from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from mayolab._errors import InputError, MissingDependencyError
+from mayolab.c_bridge.foreign.buffers import Argument, InputBuffer, Inside, Placement
+from mayolab.c_bridge.foreign.buffers import OutputBuffer as OutputBuffer
+from mayolab.c_bridge.foreign.process import DEFAULT_TIMEOUT_SECONDS, SupervisedProcess
 from mayolab.c_bridge.foreign.support import support_library
 
-DEFAULT_TIMEOUT_SECONDS = 20.0
 _START_SECONDS = 120.0
 _LOGGED_DRAWS = 16
-_SIGNAL_ADVICE = {
-    signal.SIGILL: "it may be built for instructions that this CPU lacks",
-    signal.SIGSEGV: "build it with -fsanitize=address and run its own tests to see where",
-}
-
-
-class OutputBuffer(NamedTuple):
-    """A buffer for a function to write. With `trim`, trailing fill bytes are not returned."""
-
-    size: int
-    fill: int = 0xCC
-    trim: bool = False
+_LEAST_STRIDE_BYTES = 16 << 20
 
 
 class Reply(NamedTuple):
@@ -43,9 +31,6 @@ class Reply(NamedTuple):
     def status(self) -> int:
         """The result as a C int."""
         return (self.word + 2**31) % 2**32 - 2**31
-
-
-Argument = int | bytes | OutputBuffer
 
 
 class Child:
@@ -62,7 +47,12 @@ class Child:
         self.support = support_library({"randombytes", *randomness_symbols})
         # Addresses in the child, by library and symbol. They are forgotten when the child ends.
         self.addresses: dict[tuple[Path, str], int | None] = {}
-        self._process: subprocess.Popen[bytes] | None = None
+        # The stack that the last call with `mode="measured"` used.
+        self.stack_bytes = 0
+        self._process: SupervisedProcess | None = None
+        self._stride = 0
+        # The read-only buffer that the child holds at each position, which need not be sent again.
+        self._held: dict[int, InputBuffer] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -72,9 +62,9 @@ class Child:
 
     def close(self) -> None:
         if self._process is not None:
-            with self._process, self._log, self._connection:
-                self._process.kill()
-            self._process = None
+            self._process.close()
+            self._connection.close()
+            self._process, self._stride = None, 0
             self.addresses.clear()
 
     def find(self, library: Path, symbol: str) -> int | None:
@@ -92,13 +82,24 @@ class Child:
             raise InputError(f"{library} does not export {symbol}")
         return found
 
-    def call(self, library: Path, symbol: str, *arguments: Argument, what: str = "") -> Reply:
-        """Call a function whose arguments are all pointers and 64-bit integers."""
-        plain = [tuple(value) if isinstance(value, OutputBuffer) else value for value in arguments]
-        what = what or symbol
-        word, outputs, overrun = self._ask(what, "call", self.address(library, symbol), plain)
-        if overrun:
-            raise ChildProcessError(f"{what} wrote past the end of argument {overrun[0] + 1}")
+    def call(
+        self, library: Path, symbol: str, *arguments: Argument, what: str = "", mode: str = "plain"
+    ) -> Reply:
+        """Call a function whose arguments are all pointers and 64-bit integers.
+
+        In the mode `painted`, the stack and new heap memory hold a pattern; in the mode `measured`,
+        the call sets `stack_bytes`.
+        """
+        what, address = what or symbol, self.address(library, symbol)
+        given = [InputBuffer(value) if isinstance(value, bytes) else value for value in arguments]
+        buffers = {i: b for i, b in enumerate(given) if isinstance(b, InputBuffer | OutputBuffer)}
+        self._reserve(max((buffer.size for buffer in buffers.values()), default=0))
+        request = ("call", address, [self._pack(*each) for each in enumerate(given)], mode)
+        word, outputs, self.stack_bytes, strays = self._exchange(
+            what, request, self.timeout_seconds, lambda note: self._locate(note, buffers)
+        )
+        for position, side in strays:
+            raise ChildProcessError(f"{what} wrote {side} of {_named(position, buffers[position])}")
         return Reply(word, outputs)
 
     def keep(self, content: bytes) -> int:
@@ -120,57 +121,74 @@ class Child:
         )
         return struct.unpack_from(f"{count}Q", sizes)
 
+    def _reserve(self, largest_bytes: int) -> None:
+        stride = max(_LEAST_STRIDE_BYTES, 2 << largest_bytes.bit_length())
+        if stride > self._stride:
+            self._exchange("making room for the arguments", ("reserve", stride), _START_SECONDS)
+            self._stride, self._held = stride, {}
+
+    def _pack(self, position: int, value: int | InputBuffer | OutputBuffer | Inside) -> Any:
+        if isinstance(value, int):
+            return value
+        if isinstance(value, Inside):
+            return list(value)
+        held = self._held.pop(position, None)
+        gap = value.placement.gap(value.size)
+        if isinstance(value, OutputBuffer):
+            return value.content, value.size, value.fill, gap, True, True
+        is_writable = value.placement is Placement.PADDED
+        if not is_writable:
+            self._held[position] = value
+        return None if held == value else (value.content, value.size, 0, gap, is_writable, False)
+
+    def _locate(self, note: str, buffers: dict[int, InputBuffer | OutputBuffer]) -> str:
+        """Turn the offset of a fault within the arena into the argument at which it fell."""
+        if not note.startswith("fault at "):
+            return note
+        position, offset = divmod(int(note.removeprefix("fault at "), 16), self._stride)
+        if (buffer := buffers.get(position)) is None:
+            return "crashed on memory that none of its arguments points to"
+        end = 3 * self._stride // 4 - buffer.placement.gap(buffer.size)
+        if end - buffer.size <= offset < end:
+            return f"wrote to {_named(position, buffer)}, which is read-only"
+        side = "past the end" if offset >= end else "before the start"
+        return f"ran {side} of {_named(position, buffer)}, into a guard page"
+
     def _start(self) -> None:
-        self._connection: Connection
         self._connection, theirs = Pipe()
-        # Whatever a library prints must stay out of our results.
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
+        worker = Path(__file__).with_name("worker.py")
         with theirs:
-            worker = Path(__file__).with_name("worker.py")
-            self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", str(worker), str(theirs.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=self._log,
-                stderr=self._log,
-                pass_fds=[theirs.fileno()],
-            )
-        request = ("load", str(self.support), True)
-        if failure := self._exchange("starting the child process", request, _START_SECONDS):
-            raise MissingDependencyError(f"cannot load compiled code: {failure}")
+            arguments = [str(worker), str(theirs.fileno()), str(self.support)]
+            command = [sys.executable, "-I", "-S", *arguments]
+            self._process = SupervisedProcess(command, passed=[theirs.fileno()])
+        try:
+            self._reserve(0)
+        except ChildProcessError as error:
+            raise InputError(f"cannot load {self.support} in a child process: {error}") from None
 
     def _ask(self, what: str, *request: object) -> Any:
         if self._process is None:
             self._start()
         return self._exchange(what, request, self.timeout_seconds)
 
-    def _exchange(self, what: str, request: object, seconds: float) -> Any:
-        try:
-            self._connection.send(request)
-            if self._connection.poll(seconds):
-                return self._connection.recv()
-            fault: OSError = TimeoutError(
-                f"{what} hung: no answer in {seconds:g} s (--timeout allows a slow build longer)"
-            )
-        except (EOFError, ConnectionError):
-            fault = ChildProcessError(f"{what} {self._cause_of_death()}")
-        self.close()
-        raise fault
-
-    def _cause_of_death(self) -> str:
+    def _exchange(
+        self, what: str, request: object, seconds: float, reword: Callable[[str], str] = str
+    ) -> Any:
         assert self._process is not None
         try:
-            status = self._process.wait(self.timeout_seconds)
-        except subprocess.TimeoutExpired:
-            return "closed the connection to its parent process"
-        if status >= 0:
-            cause = f"ended the process with exit status {status}"
-        else:
-            name = next((s.name for s in signal.Signals if s == -status), f"signal {-status}")
-            advice = next((text for s, text in _SIGNAL_ADVICE.items() if s == -status), "")
-            cause = f"crashed with {name}" + (f"; {advice}" if advice else "")
-        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 200))
-        last_lines = self._log.read().decode(errors="replace").strip().splitlines()
-        return cause + (f" (its last output: {last_lines[-1]!r})" if last_lines else "")
+            with self._process.exchange(what, seconds, reword):
+                self._connection.send_bytes(pickle.dumps(request))
+                return self._connection.recv()
+        except (pickle.UnpicklingError, MemoryError):
+            self.close()
+            raise ChildProcessError(f"{what} wrote to a file that it did not open") from None
+        except BaseException:
+            self.close()
+            raise
+
+
+def _named(position: int, buffer: InputBuffer | OutputBuffer) -> str:
+    return f"argument {position + 1}" + f" (the {buffer.name})" * bool(buffer.name)
 
 
 def _explain_load_failure(failure: str) -> str:

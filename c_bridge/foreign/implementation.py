@@ -3,23 +3,31 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from mayolab._errors import InputError
-from mayolab.c_bridge.foreign.child import Argument, Child, OutputBuffer, Reply
+from mayolab.c_bridge.foreign.buffers import Argument, InputBuffer, Inside, OutputBuffer, Placement
+from mayolab.c_bridge.foreign.child import Child, Reply
 from mayolab.c_bridge.foreign.symbols import LIBOQS, EntryPoints, LibraryFile
 
-_Data = TypeVar("_Data", bytes, int)
+_Data = TypeVar("_Data", InputBuffer, int)
 
 # Above the keys of every named set.
 _DEFAULT_CAPACITY_BYTES = 4 << 20
 _SIGNATURE_CAPACITY_BYTES = 1 << 20
-_LENGTH = OutputBuffer(8, fill=0)
 _LIBOQS_SYMBOLS = {
     "keypair": "OQS_SIG_keypair",
     "signature": "OQS_SIG_sign",
     "verify": "OQS_SIG_verify",
 }
+
+
+class Layout(NamedTuple):
+    """Where a call's buffers lie. The default forgives all that it can."""
+
+    keys: Placement = Placement.PADDED
+    # Messages and signatures, which no caller can be asked to align.
+    data: Placement = Placement.PADDED
 
 
 class Implementation:
@@ -36,6 +44,9 @@ class Implementation:
         self.family = entry.family
         self.has_attached = "sign" in entry.symbols
         self.has_detached = "signature" in entry.symbols
+        self.layout = Layout()
+        # While this is not None, it gathers the most stack that each function has used.
+        self.stack_bytes: dict[str, int] | None = None
         self._child = child
         self._symbols = entry.symbols
         self._capacity = max(_DEFAULT_CAPACITY_BYTES, 2 * largest_key_bytes)
@@ -52,16 +63,22 @@ class Implementation:
         # A key ends where the buffer's fill begins. One fill may match by chance, so try four.
         samples = []
         for fill in (0x00, 0xFF, 0x5A, 0xC3):
-            room = OutputBuffer(self._capacity, fill, trim=True)
-            samples.append(self._succeed("keypair", room, room).outputs)
+            room = OutputBuffer(self._capacity, fill)
+            outputs = self._succeed("keypair", room, room).outputs
+            samples.append([key.rstrip(bytes([fill])) for key in outputs])
         public_key, secret_key = (max(keys, key=len) for keys in zip(*samples, strict=True))
-        signed = self._sign(
-            "signature" if self.has_detached else "sign",
-            secret_key,
-            b"?",
-            _SIGNATURE_CAPACITY_BYTES,
+        role = "signature" if self.has_detached else "sign"
+        short, long = (
+            len(self._sign(role, secret_key, b"?" * length, _SIGNATURE_CAPACITY_BYTES))
+            for length in (1, 33)
         )
-        return len(public_key), len(secret_key), len(signed) - (not self.has_detached)
+        if self.has_detached and long - short == 32:
+            raise ChildProcessError(
+                f"{self._symbols[role]} appends the message to the signature, or puts it first: "
+                f"it returns {short - 1} bytes more than the message has. A detached signature "
+                "holds no message"
+            )
+        return len(public_key), len(secret_key), short - (not self.has_detached)
 
     @cached_property
     def randomness(self) -> str:
@@ -91,26 +108,40 @@ class Implementation:
         return self._child.take_draws()
 
     def keypair(self) -> tuple[bytes, bytes]:
-        public_key, secret_key = self._succeed(
-            "keypair", *map(OutputBuffer, self.sizes[:2])
-        ).outputs
+        rooms = zip(self.sizes, ("public key", "secret key"), strict=False)
+        buffers = (
+            OutputBuffer(size, placement=self.layout.keys, name=name) for size, name in rooms
+        )
+        public_key, secret_key = self._succeed("keypair", *buffers).outputs
         return public_key, secret_key
 
     def sign_detached(self, secret_key: bytes, message: bytes) -> bytes:
         return self._sign("signature", secret_key, message, self.sizes[2])
 
-    def sign_attached(self, secret_key: bytes, message: bytes) -> bytes:
-        return self._sign("sign", secret_key, message, self.sizes[2] + len(message))
+    def sign_attached(self, secret_key: bytes, message: bytes, within: int | None = None) -> bytes:
+        """With `within`, the message lies at that offset of the buffer for the signed message."""
+        return self._sign("sign", secret_key, message, self.sizes[2] + len(message), within)
 
     def verify(self, public_key: bytes, message: bytes, signature: bytes) -> bool:
-        arguments = self.verify_order(signature, len(signature), message, len(message))
-        return self._call("verify", *arguments, public_key).status == 0
-
-    def open(self, public_key: bytes, signed: bytes) -> bytes | None:
-        # NIST's API promises room for the whole signed message, and pqov clears all of it.
-        reply = self._call(
-            "open", OutputBuffer(len(signed)), _LENGTH, signed, len(signed), public_key
+        data = self.layout.data
+        arguments = self.verify_order(
+            InputBuffer(signature, data, "signature"),
+            len(signature),
+            InputBuffer(message, data, "message"),
+            len(message),
         )
+        key = InputBuffer(public_key, self.layout.keys, "public key")
+        return self._call("verify", *arguments, key).status == 0
+
+    def open(self, public_key: bytes, signed: bytes, in_place: bool = False) -> bytes | None:
+        """Return the message, or None if it is rejected. `in_place` makes m and sm one buffer."""
+        # NIST's API promises room for the whole signed message, and pqov clears all of it.
+        room = OutputBuffer(len(signed), placement=self.layout.data, name="message")
+        source: Argument = InputBuffer(signed, self.layout.data, "signed message")
+        if in_place:
+            room, source = room._replace(content=signed), Inside(0)
+        key = InputBuffer(public_key, self.layout.keys, "public key")
+        reply = self._call("open", room, self._length(), source, len(signed), key)
         return None if reply.status else self._cut("open", reply)
 
     def verify_order(
@@ -125,13 +156,27 @@ class Implementation:
         """The address of one of NIST's calls in the child, and any arguments before NIST's own."""
         return self._child.address(self.file.path, self._symbols[role]), self._context()
 
-    def _sign(self, role: str, secret_key: bytes, message: bytes, room: int) -> bytes:
-        reply = self._succeed(role, OutputBuffer(room), _LENGTH, message, len(message), secret_key)
-        return self._cut(role, reply)
+    def _sign(
+        self, role: str, secret_key: bytes, message: bytes, size: int, within: int | None = None
+    ) -> bytes:
+        name = "signature" if role == "signature" else "signed message"
+        room = OutputBuffer(size, placement=self.layout.data, name=name)
+        source: Argument = InputBuffer(message, self.layout.data, "message")
+        if within is not None:
+            room, source = room._replace(content=bytes(within) + message), Inside(0, within)
+        key = InputBuffer(secret_key, self.layout.keys, "secret key")
+        return self._cut(role, self._succeed(role, room, self._length(), source, len(message), key))
+
+    def _length(self) -> OutputBuffer:
+        if self.layout == Layout():
+            return OutputBuffer(8, 0, name="length")
+        return OutputBuffer(8, placement=Placement.AT_END, name="length")
 
     def _cut(self, role: str, reply: Reply) -> bytes:
         content, encoded_length = reply.outputs
         length = int.from_bytes(encoded_length, "little")
+        if b"\xcc" * 4 in encoded_length:
+            raise ChildProcessError(f"{self._symbols[role]} did not set all 8 bytes of the length")
         if length > len(content):
             raise ChildProcessError(
                 f"{self._symbols[role]} reported {length} bytes, with room for {len(content)}"
@@ -145,7 +190,12 @@ class Implementation:
         return reply
 
     def _call(self, role: str, *arguments: Argument) -> Reply:
-        return self._child.call(self.file.path, self._symbols[role], *self._context(), *arguments)
+        symbol, mode = self._symbols[role], "plain" if self.layout == Layout() else "painted"
+        mode = mode if self.stack_bytes is None else "measured"
+        reply = self._child.call(self.file.path, symbol, *self._context(), *arguments, mode=mode)
+        if self.stack_bytes is not None:
+            self.stack_bytes[role] = max(self.stack_bytes.get(role, 0), self._child.stack_bytes)
+        return reply
 
     def _context(self) -> list[int]:
         if self.family != LIBOQS:

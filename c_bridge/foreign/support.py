@@ -1,4 +1,4 @@
-"""The C code of ours that a child process loads first: the stand-in randombytes and the timer."""
+"""The C code of ours that a child process loads first: a randombytes, the caller and the timer."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,6 +8,7 @@ from mayolab.c_bridge.cache import cached_file
 from mayolab.c_bridge.targets import host_machine
 
 _RANDOMNESS = Path(__file__).with_name("randomness.c")
+_CALLS = Path(__file__).with_name("calls.c")
 _TIMING = Path(__file__).parent.with_name("timing")
 
 
@@ -21,9 +22,9 @@ def support_library(randomness_symbols: Iterable[str]) -> Path:
     def compile_to(output: Path) -> None:
         stand_in = output.with_name("randomness.c")
         stand_in.write_text(source)
-        flags = [*BASE_FLAGS, "-fPIC", "-shared", f"-I{KERNELS}"]
-        compiler.run([*flags, stand_in, harness, "-o", output])
+        flags = [*BASE_FLAGS, "-fPIC", "-shared", "-pthread", f"-I{KERNELS}"]
+        compiler.run([*flags, stand_in, _CALLS, harness, "-o", output])
 
-    files = harness, _TIMING / "ticks.h", KERNELS / "mayolab.h"
+    files = _CALLS, harness, _TIMING / "ticks.h", KERNELS / "mayolab.h"
     inputs = [source, host_machine(), compiler.version, *compiler.command, *BASE_FLAGS]
     return cached_file("support.so", [*inputs, *(file.read_text() for file in files)], compile_to)

@@ -155,4 +155,5 @@ def test_limits(refusal, save, records_of, monkeypatch):
 
 
 def test_an_unknown_size_asks_for_the_set(refusal, save, records_of):
-    assert "--set" in refusal("kat", "check", save(records_of(TOY)))
+    (record,) = records_of(TOY)
+    assert "--set" in refusal("kat", "check", save([replace(record, pk=record.pk[::-1])]))

@@ -9,6 +9,7 @@ from mayolab import parameter_set
 from mayolab.c_bridge.build import find_compiler
 from mayolab.c_bridge.export.nist import nist_files
 from mayolab.c_bridge.export.sources import ExportRequest, write_folder
+from support.toy_sets import TOY_MAYO
 
 HERE = Path(__file__).parent
 NIST_CALLS = {
@@ -61,3 +62,19 @@ def faulty(link):
         return link(description, "faulty.c", *sources, flags=flags, names="sound_{}")
 
     return build
+
+
+@pytest.fixture
+def check(cli):
+    """Check a library or a command, and return the rows by the name of their check."""
+
+    def invoke(subject, *options, description=TOY_MAYO, quick=True):
+        mode = "--library" if isinstance(subject, Path) else "--command"
+        arguments = [mode, subject, "--count", 3, "--format", "json", *options]
+        arguments += ["--set", description] * bool(description) + ["--quick"] * quick
+        outcome = cli("kat", "check", *arguments)
+        rows = {row["check"]: row for row in outcome.json()}
+        assert outcome.status == any(row["result"] == "fail" for row in rows.values())
+        return rows
+
+    return invoke

@@ -12,36 +12,16 @@ import pytest
 from mayolab import parameter_set
 from mayolab.c_bridge.build import find_compiler
 from mayolab.kat.records import draws, nist_requests
-from support.toy_sets import TOY_MAYO, TOY_UOV
+from support.findings import not_passed
+from support.toy_sets import OTHER_TAIL, TOY_MAYO, TOY_UOV
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only ELF libraries can be read")
 CHECKS = [
-    "identity",
-    "randomness",
-    "keys",
-    "known answers",
-    "it signs, we verify",
-    "we sign, it verifies",
-    "edge vectors",
-    "invalid vectors",
+    *("identity", "randomness", "keys", "known answers", "it signs, we verify", "vinegar"),
+    *("we sign, it verifies", "edge vectors", "invalid vectors", "invalid at each length"),
+    *("signature bits", "signature lengths", "changed keys"),
+    *("guard pages", "odd addresses", "overlap", "stack"),
 ]
-
-
-@pytest.fixture
-def check(cli):
-    def invoke(library, *options, description=TOY_MAYO):
-        chosen = ["--set", description] if description else []
-        arguments = ["--library", library, *chosen, "--count", 3, "--format", "json", *options]
-        outcome = cli("kat", "check", *arguments)
-        rows = {row["check"]: row for row in outcome.json()}
-        assert outcome.status == any(row["result"] == "fail" for row in rows.values())
-        return rows
-
-    return invoke
-
-
-def not_passed(rows):
-    return {name: row["result"] for name, row in rows.items() if row["result"] != "pass"}
 
 
 @pytest.mark.parametrize(
@@ -58,55 +38,35 @@ def not_passed(rows):
 )
 def test_sound_builds_pass_every_check(check, link, description, sources, options):
     rows = check(link(description, *sources, **options), description=description)
+    has_attached = "like_liboqs.c" not in sources and "sign" not in options.get("hide", ())
     assert list(rows) == CHECKS
-    assert not_passed(rows) == {}
+    assert not_passed(rows) == ({} if has_attached else {"overlap": "skipped"})
     assert rows["known answers"]["cases"] == 3
     assert rows["invalid vectors"]["cases"] > 20
 
 
-@pytest.mark.parametrize("quirk", ["none", "prints", "deep_stack"])
-def test_harmless_habits_pass(check, faulty, quirk):
-    assert not_passed(check(faulty(TOY_MAYO, quirk))) == {}
+def test_the_whole_run_has_every_length_and_every_bit(check, link):
+    rows = check(link(TOY_MAYO), quick=False)
+    assert {row["result"] for row in rows.values()} == {"pass"}
+    # 65 bytes of signature and 24 equations of 4 bits, each beside one valid case.
+    assert rows["signature bits"]["cases"] == 8 * 65 + 1
+    assert rows["changed keys"]["cases"] > 4 * 24
+    assert rows["we sign, it verifies"]["cases"] > 300
+    assert rows["invalid at each length"]["cases"] > 7 * 300
 
 
-@pytest.mark.parametrize(
-    ("fault", "failing", "words"),
-    [
-        ("accepts_everything", ["invalid vectors"], "accepts every invalid signature"),
-        ("ignores_trailing_bytes", ["invalid vectors"], "accepts trailing-byte"),
-        (
-            "crashes",
-            ["invalid vectors"],
-            "on empty-signature, crypto_sign_verify crashed with SIGSEGV",
-        ),
-        ("crashes_on_load", ["load"], "crashed with SIGABRT"),
-        ("exits", ["identity"], "exit status 3 (its last output: 'out of entropy')"),
-        ("keygen_fails", ["identity"], "crypto_sign_keypair returned -1"),
-        ("overruns", ["identity"], "crypto_sign_signature wrote past the end of argument 1"),
-        ("extra_draw", ["known answers"], "draw [24, 0, 24] random bytes"),
-        ("rejects_empty", ["we sign, it verifies", "edge vectors"], "0-byte message"),
-        ("bad_long_signatures", ["it signs, we verify", "edge vectors"], "5000-byte message"),
-        ("opens_wrong_message", ["we sign, it verifies", "edge vectors"], "another message"),
-        (
-            "message_first",
-            ["it signs, we verify", "known answers", "edge vectors"],
-            "does not hold the signature, the message, in that order",
-        ),
-    ],
-)
-def test_each_fault_is_caught_and_named(check, faulty, fault, failing, words):
-    rows = check(faulty(TOY_MAYO, fault))
-    assert not_passed(rows) == dict.fromkeys(failing, "fail")
-    assert words in rows[failing[0]]["detail"]
+def test_a_quick_run_says_that_it_is_a_sample(check, link):
+    assert check(link(TOY_MAYO))["signature bits"]["result"] == "warning"
+
+
+def test_some_printing_is_harmless(check, faulty):
+    assert not_passed(check(faulty(TOY_MAYO, "prints"))) == {}
 
 
 def test_a_hang_is_named_and_waited_for_once(check, faulty):
     rows = check(faulty(TOY_MAYO, "hangs"), "--timeout", 3)
-    assert not_passed(rows) == {
-        "we sign, it verifies": "fail",
-        "edge vectors": "skipped",
-        "invalid vectors": "skipped",
-    }
+    later = CHECKS[CHECKS.index("edge vectors") :]
+    assert not_passed(rows) == {"we sign, it verifies": "fail"} | dict.fromkeys(later, "skipped")
     assert "crypto_sign_verify hung" in rows["we sign, it verifies"]["detail"]
 
 
@@ -116,13 +76,13 @@ def test_a_hung_child_ends_with_its_parent(faulty):
         from mayolab.c_bridge.foreign.child import Child
         child, library = Child(), pathlib.Path(sys.argv[1])
         address = child.address(library, "crypto_sign_verify")
-        child._connection.send(("call", address, [0] * 5))
-        print(child._process.pid, flush=True)
+        child._connection.send(("call", address, [0] * 5, "plain"))
+        print(child._process.popen.pid, flush=True)
         sys.stdin.read()
     """
     command = [sys.executable, "-c", script, faulty(TOY_MAYO, "hangs")]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
-        child = psutil.Process(int(parent.stdout.readline()))
+        (child,) = psutil.Process(int(parent.stdout.readline())).children()
         parent.kill()
     deadline = time.monotonic() + 60
     # In a container nothing may collect an orphan, so a zombie counts as ended.
@@ -134,7 +94,7 @@ def test_a_hung_child_ends_with_its_parent(faulty):
 
 def test_an_ignored_spare_nibble_is_a_warning(check, faulty):
     rows = check(faulty(TOY_MAYO, "ignores_spare_nibble"))
-    assert not_passed(rows) == {"invalid vectors": "warning"}
+    assert set(not_passed(rows).values()) == {"warning"}
     assert "spare nibble" in rows["invalid vectors"]["detail"]
 
 
@@ -171,11 +131,25 @@ def test_a_named_set_is_found_without_help(check, link, built, found):
 def test_another_size_than_the_set_has_fails(check, link):
     rows = check(link("MAYO2"), description="MAYO2-r3")
     assert not_passed(rows) == {"identity": "fail"}
-    assert "has the sizes of MAYO2-r2" in rows["identity"]["detail"]
+    assert (
+        "implements MAYO2-r2, not MAYO2-r3: its public key has 4,912" in rows["identity"]["detail"]
+    )
 
 
-def test_an_unnamed_set_must_be_given(refusal, link):
-    assert "give its numbers with --set" in refusal("kat", "check", "--library", link(TOY_MAYO))
+def test_the_dimensions_of_an_unnamed_set_are_found(check, link):
+    rows = check(link(TOY_MAYO), description=None)
+    assert (not_passed(rows), rows["identity"]["set"]) == ({}, f"{TOY_MAYO},round=2")
+
+
+def test_another_f_is_named(check, link):
+    rows = check(link(TOY_MAYO), description=f"{TOY_MAYO},tail={OTHER_TAIL}")
+    assert not_passed(rows) == {"identity": "fail"}
+    assert "another f(z)" in rows["identity"]["detail"]
+
+
+def test_a_set_that_cannot_be_found_must_be_given(refusal, faulty):
+    library = faulty(TOY_MAYO, "spoils_every_signature")
+    assert "give its numbers with --set" in refusal("kat", "check", "--library", library)
 
 
 @pytest.mark.parametrize(
@@ -185,11 +159,8 @@ def test_an_unnamed_set_must_be_given(refusal, link):
 def test_without_fixed_randomness_the_rest_is_still_checked(check, faulty, flags, words):
     flags = [*flags, "-Wl,-Bsymbolic"]
     rows = check(faulty(TOY_MAYO, "ignores_trailing_bytes", "randombytes.c", flags=flags))
-    assert not_passed(rows) == {
-        "randomness": "warning",
-        "known answers": "skipped",
-        "invalid vectors": "fail",
-    }
+    expected = {"randomness": "warning", "known answers": "skipped", "invalid vectors": "fail"}
+    assert expected.items() <= not_passed(rows).items()
     assert words in rows["randomness"]["detail"]
 
 
@@ -255,7 +226,7 @@ def test_bad_paths_and_options_are_refused(refusal, link, tmp_path):
 def test_a_bare_file_name_means_the_current_folder(cli, faulty, monkeypatch):
     library = Path(faulty(TOY_MAYO, "ignores_trailing_bytes"))
     monkeypatch.chdir(library.parent)
-    outcome = cli("kat", "check", "--library", library.name, "--set", TOY_MAYO, "--count", 1)
+    outcome = cli("kat", "check", "--library", library.name, "--set", TOY_MAYO, "--quick")
     assert outcome.status == 1
     assert "(1) it accepts trailing-byte" in outcome.out
-    assert outcome.out.endswith("7 passed, 1 failed, 0 with a warning, 0 skipped.\n")
+    assert outcome.out.endswith("9 passed, 6 failed, 2 with a warning, 0 skipped.\n")

@@ -1,8 +1,8 @@
 """The results of known-answer tests, as tables and lines."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any, NamedTuple
 
 from mayolab._signer import Signer
 from mayolab.kat.check import MAX_MISMATCHES, CheckResult
@@ -10,49 +10,88 @@ from mayolab.kat.digests import KINDS, Digests, published_for
 from mayolab.kat.edge import EdgeVectors
 from mayolab.kat.records import NIST_RECORDS
 from mayolab.params import ParameterSet
-from mayolab.report.result import Column, Table
+from mayolab.report.result import Column, Document, Result, Table
 
 _SET, _BACKEND = Column("set", "Set"), Column("backend", "Back end")
 _PASSED = Column("passed", "Passed")
-_LONGEST_SHOWN_BYTES = 256
 
 
-def _check_lines(file: str, result: CheckResult) -> list[str]:
-    """The verdict on one file, then a line for each mismatch."""
+class JUnitCase(NamedTuple):
+    """`result` is pass, warning, fail, error or skipped."""
+
+    suite: str
+    name: str
+    result: str
+    detail: str
+
+
+class Verdicts(NamedTuple):
+    """What `kat check` prints, and a verdict on each thing that it checked."""
+
+    result: Result
+    cases: Sequence[JUnitCase]
+
+    @property
+    def passed(self) -> bool:
+        return all(case.result not in ("fail", "error") for case in self.cases)
+
+    @property
+    def errors(self) -> list[str]:
+        """Why each input that could not be checked was refused."""
+        return [case.detail for case in self.cases if case.result == "error"]
+
+
+def file_verdicts(results: Sequence[tuple[str, CheckResult | str]]) -> Verdicts:
+    """One row for each file, given its result or the reason why it was refused."""
+    rows, notes, lines, cases = [], [], [], []
+    for file, result in results:
+        rows.append({"file": file} | _file_fields(result))
+        if isinstance(result, str):
+            cases.append(JUnitCase("vectors", file, "error", result))
+            continue
+        details = _details(result)
+        notes += [f"{file}: {line}" for line in details]
+        lines += [_headline(file, result), *(f"  {line}" for line in details)]
+        verdict = "pass" if result.passed else "fail"
+        cases.append(JUnitCase("vectors", file, verdict, "\n".join(details)))
+    columns = [Column("file", "File"), _SET, _BACKEND, Column("records", "Checked"), _PASSED]
+    columns += [Column("error", "Error")] * any(row["error"] for row in rows)
+    table = Table(columns, rows, "Known-answer check", notes, lines)
+    # A refusal goes to standard error, so people need no table of refusals alone.
+    return Verdicts(table if lines else Document([], table), cases)
+
+
+def _file_fields(result: CheckResult | str) -> dict[str, Any]:
+    error = result if isinstance(result, str) else None
+    found = CheckResult("", (), "", 0, ()) if isinstance(result, str) else result
+    names = [params.name for params in found.sets]
+    return {
+        "kind": found.kind or None,
+        "set": next(iter(names), None),
+        "sets": names,
+        "backend": found.backend or None,
+        "records": found.records,
+        "passed": found.passed and error is None,
+        "mismatches": [asdict(mismatch) for mismatch in found.mismatches],
+        "notes": list(found.notes),
+        "error": error,
+    }
+
+
+def _headline(file: str, result: CheckResult) -> str:
     names = " and ".join(params.name for params in result.sets)
-    unit = "record" if result.kind == "rsp" else "case"
+    unit = {"rsp": "record", "edge": "case", "vectors": "vector"}[result.kind]
     checked = f"{result.records} {unit}{'' if result.records == 1 else 's'} checked"
     wrong = f", {len(result.mismatches)} wrong" if result.mismatches else ""
     verdict = "PASS" if result.passed else "FAIL"
-    head = f"{verdict} {file}: {names}, {checked}{wrong} ({result.backend} back end)"
-    return [head, *(f"  {line}" for line in _details(result))]
-
-
-def check_table(results: Sequence[tuple[str, CheckResult]]) -> Table:
-    """One row for each file; JSON also has every mismatch's fields."""
-    rows = [
-        {
-            "file": file,
-            "kind": result.kind,
-            "set": result.sets[0].name,
-            "sets": [params.name for params in result.sets],
-            "backend": result.backend,
-            "records": result.records,
-            "passed": result.passed,
-            "mismatches": [asdict(mismatch) for mismatch in result.mismatches],
-        }
-        for file, result in results
-    ]
-    notes = [f"{file}: {line}" for file, result in results for line in _details(result)]
-    columns = [Column("file", "File"), _SET, _BACKEND, Column("records", "Checked"), _PASSED]
-    lines = [line for file, result in results for line in _check_lines(file, result)]
-    return Table(columns, rows, "Known-answer check", notes, lines)
+    return f"{verdict} {file}: {names}, {checked}{wrong} ({result.backend} back end)"
 
 
 def _details(result: CheckResult) -> list[str]:
     lines = [str(mismatch) for mismatch in result.mismatches]
-    if result.kind == "rsp" and len(lines) == MAX_MISMATCHES:
+    if result.kind != "edge" and len(lines) == MAX_MISMATCHES:
         lines.append(f"stopped after {MAX_MISMATCHES} wrong records")
+    lines += result.notes
     if result.kind == "rsp" and result.passed and result.records < NIST_RECORDS:
         lines.append(f"note: a whole NIST file has {NIST_RECORDS} records")
     return lines
@@ -95,23 +134,18 @@ def conformance_table(results: Sequence[tuple[Signer, Digests]]) -> Table:
     return Table(columns, rows, "Agreement with the published digests", [note])
 
 
+def digest_verdicts(results: Sequence[tuple[Signer, Digests]]) -> Verdicts:
+    table, cases = conformance_table(results), []
+    for row in table.rows:
+        detail = "\n".join(f"the digest `{kind}` differs" for kind in KINDS if row[kind] is False)
+        verdict = "pass" if row["passed"] else "fail"
+        cases.append(JUnitCase(f"digests of {row['backend']}", str(row["set"]), verdict, detail))
+    return Verdicts(table, cases)
+
+
 def edge_table(vectors: EdgeVectors, title: str) -> Table:
     """Each case with the bug that it catches."""
     rows = [{"case": c.name, "valid": c.valid, "catches": c.catches} for c in vectors.cases]
     columns = [Column("case", "Case"), Column("valid", "Valid"), Column("catches", "Catches")]
     notes = [f"Left out {reason}." for reason in vectors.omitted]
     return Table(columns, rows, f"{title}: {vectors.params.name}", notes)
-
-
-def trace_table(steps: Sequence[tuple[str, str]], title: str) -> Table:
-    """Intermediate values. A long one is shown as its start and its hash; JSON has all of it."""
-    rows = [{"name": name, "value": value, "shown": _abridged(value)} for name, value in steps]
-    lines = [f"# {title}", *(f"{row['name']} = {row['shown']}" for row in rows)]
-    return Table([Column("name", "Name"), Column("shown", "Value")], rows, title, lines=lines)
-
-
-def _abridged(value: str) -> str:
-    if len(value) <= 2 * _LONGEST_SHOWN_BYTES:
-        return value
-    digest = hashlib.sha256(bytes.fromhex(value)).hexdigest()
-    return f"{value[:64]}... ({len(value) // 2} bytes, SHA-256 {digest})"

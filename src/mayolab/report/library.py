@@ -1,12 +1,11 @@
-"""The findings about a foreign library, as a table."""
+"""The findings about a library or a program, as a table."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 
-from mayolab.kat.library_check import FAIL, PASS, SKIPPED, WARNING, Finding
-from mayolab.report.result import Column, Document, Result, Table
+from mayolab.kat.implementations.findings import FAIL, PASS, SKIPPED, WARNING, Finding, Findings
+from mayolab.report.kat import JUnitCase, Verdicts
+from mayolab.report.result import Column, Document, Table
 
 _COLUMNS = (
     Column("implementation", "Implementation"),
@@ -19,8 +18,17 @@ _COLUMNS = (
 _WIDEST_DETAIL = 52
 
 
-def library_result(path: Path, findings: Sequence[Finding]) -> Result:
+def unusable_verdicts(subject: str, error: str) -> Verdicts:
+    """For a file or a command that cannot be called. People read the error on standard error."""
+    row = asdict(Finding(subject, None, "load", "error", 0, error))
+    return Verdicts(
+        Document([], Table(_COLUMNS, [row])), [JUnitCase(subject, "load", "error", error)]
+    )
+
+
+def implementation_verdicts(checked: Findings) -> Verdicts:
     """For people, a long detail moves to a numbered note, where it can be wrapped."""
+    findings = checked.findings
     rows = [asdict(finding) for finding in findings]
     long = dict.fromkeys(each.detail for each in findings if len(each.detail) > _WIDEST_DETAIL)
     marks = {detail: f"({number})" for number, detail in enumerate(long, 1)}
@@ -39,5 +47,9 @@ def library_result(path: Path, findings: Sequence[Finding]) -> Result:
         f"{counts[SKIPPED]} skipped."
     )
     details = [f"{mark} {detail}." for detail, mark in marks.items()]
-    table = Table(_COLUMNS, narrow, f"Checks of {path}", details + notes)
-    return Document([table], Table(_COLUMNS, rows, notes=notes))
+    table = Table(_COLUMNS, narrow, f"Checks of {checked.subject}", details + notes)
+    cases = [
+        JUnitCase(" ".join(filter(None, (f.implementation, f.set))), f.check, f.result, f.detail)
+        for f in findings
+    ]
+    return Verdicts(Document([table], Table(_COLUMNS, rows, notes=notes)), cases)
