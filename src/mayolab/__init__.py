@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mayolab._backends import signer
     from mayolab._errors import InputError, MissingDependencyError, SigningError
+    from mayolab._key_calls import keygen, sign, verify
     from mayolab._signer import Signer
-    from mayolab.api import bench, design, estimate, export, profile, table
+    from mayolab.api import bench, design, estimate, explain, export, profile, table
     from mayolab.params import parameter_set
 
 __all__ = [
@@ -22,19 +23,24 @@ __all__ = [
     "bench",
     "design",
     "estimate",
+    "explain",
     "export",
+    "keygen",
     "parameter_set",
     "profile",
+    "sign",
     "signer",
     "table",
+    "verify",
 ]
 
 # Loaded on first use, so that a command pays only for what it runs.
 _MODULES = {
     "_backends": ("signer",),
     "_errors": ("InputError", "MissingDependencyError", "SigningError"),
+    "_key_calls": ("keygen", "sign", "verify"),
     "_signer": ("Signer",),
-    "api": ("bench", "design", "estimate", "export", "profile", "table"),
+    "api": ("bench", "design", "estimate", "explain", "export", "profile", "table"),
     "params": ("parameter_set",),
 }
 

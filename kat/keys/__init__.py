@@ -1,0 +1,3 @@
+"""Keys and signatures in files, as other programs write them."""
+
+__all__: list[str] = []
