@@ -12,7 +12,7 @@ from types import MappingProxyType
 SEEN = MappingProxyType(
     {
         "read": "the document itself was read",
-        "script": "the content comes from the authors' code, and the document was not read",
+        "script": "the content comes from the authors' code",
         "second-hand": "the content comes from someone else's account or code",
         "abstract": "only the abstract, or a report of it, was seen",
     }

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from mayolab._key_calls import keygen, sign, verify
     from mayolab._signer import Signer
     from mayolab.api import bench, design, estimate, explain, export, profile, table
+    from mayolab.estimators.citations import cite
     from mayolab.params import parameter_set
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Signer",
     "SigningError",
     "bench",
+    "cite",
     "design",
     "estimate",
     "explain",
@@ -41,6 +43,7 @@ _MODULES = {
     "_key_calls": ("keygen", "sign", "verify"),
     "_signer": ("Signer",),
     "api": ("bench", "design", "estimate", "explain", "export", "profile", "table"),
+    "estimators.citations": ("cite",),
     "params": ("parameter_set",),
 }
 

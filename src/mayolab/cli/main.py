@@ -26,6 +26,7 @@ _COMMANDS = (
     "table",
     "search",
     "sensitivity",
+    "cite",
     "design",
     "keygen",
     "sign",
