@@ -16,7 +16,16 @@ import time
 
 from mayolab.params.catalogue import base_sets
 
-ESTIMATE_SECONDS, SEARCH_SECONDS = 2, 10
+ESTIMATE_SECONDS, LARGE_SET_SECONDS, SEARCH_SECONDS, BINARY_SEARCH_SECONDS = 1, 5, 3, 30
+# The slowest kinds of accepted set that a random hunt found.
+LARGE_SETS = [
+    "1024,1024,32,32",
+    "620,600,20,31",
+    "340,320,20,16,2",
+    "260,240,20,12,4",
+    "1024,1024,512,2,3",
+    "1024,511,16",
+]
 # The 33 rows of Table 2.2, and one that it omits.
 RULE_ROWS = 34
 
@@ -51,10 +60,15 @@ def main():
     what = f"estimate, slowest of {len(estimates)} sets ({slowest})"
     passed = [report(what, estimates[slowest], ESTIMATE_SECONDS)]
 
-    seconds, rows = timed(runs, "search", "--level", "1")
-    if not rows or any(row["security"]["best_known"] < 143 for row in rows):
-        sys.exit("the level-1 search found no set, or one under its level")
-    passed.append(report("search --level 1", seconds, SEARCH_SECONDS))
+    for description in LARGE_SETS:
+        seconds, _ = timed(runs, "estimate", description)
+        passed.append(report(f"estimate {description}", seconds, LARGE_SET_SECONDS))
+
+    for options, bound in (((), SEARCH_SECONDS), (("--q", "2"), BINARY_SEARCH_SECONDS)):
+        seconds, rows = timed(runs, "search", "--level", "1", *options)
+        if not rows or any(row["verdicts"]["best_known"]["status"] != "meets" for row in rows):
+            sys.exit("the level-1 search found no set, or one under its level")
+        passed.append(report(" ".join(["search --level 1", *options]), seconds, bound))
 
     seconds, rows = timed(runs, "search", "--rules", "mayo-r2")
     if len(rows) != RULE_ROWS:

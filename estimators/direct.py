@@ -1,9 +1,8 @@
 """Direct attacks: solve P*(s) = t as a generic system of m equations in N = kn variables."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from math import inf, log2
 from operator import attrgetter
 from typing import NamedTuple
@@ -57,18 +56,29 @@ _AS_IN_QR_UOV = (
 )
 
 
+@lru_cache(maxsize=256)
+def _least_guesses(variables: int, m: int, split: _Split) -> list[int]:
+    """By a, the least l for which the split applies; more than m - a if there is none."""
+    least = [0]
+    for a in range(1, m + 1):
+        l = min(least[-1], m - a + 1)
+        while l and split.applies(variables, m, l - 1, a):
+            l -= 1
+        while l <= m - a and not split.applies(variables, m, l, a):
+            l += 1
+        least.append(l)
+    return least
+
+
 def _splitting(problem: Forgery, split: _Split, optimiser: Optimiser) -> Iterator[Strategy]:
     """Each (l, a) that can win. A system costs no less with one more variable and equation."""
     m, prices, log2_q = problem.equations, optimiser.prices, log2(problem.q)
 
-    @cache
-    def least_l(a: int) -> int:
-        allowed = range(m - a + 1)
-        return bisect_left(allowed, True, key=lambda l: split.applies(problem.variables, m, l, a))
+    least_l = _least_guesses(problem.variables, m, split)
 
     def floor(least_a: int, most_a: int, l: int | None = None) -> float:
         if l is None:
-            l = min(map(least_l, range(least_a, most_a + 1)))
+            l = min(least_l[least_a : most_a + 1])
         inner = split.inner(least_a)
         log2_small = prices.guessing(l * log2_q, max(0, log2_solving(inner, inner, prices)))
         if l > m - least_a or optimiser.rules_out_cost(log2_small):
@@ -78,7 +88,7 @@ def _splitting(problem: Forgery, split: _Split, optimiser: Optimiser) -> Iterato
 
     for a in optimiser.promising(1, m, floor):
         inner, block = (solve(size, size, prices).work for size in (split.inner(a), a))
-        for l in range(least_l(a), m - a + 1):
+        for l in range(least_l[a], m - a + 1):
             if optimiser.rules_out_cost(floor(a, a, l)):
                 break
             main = solve(m - a - l, m - a, prices)

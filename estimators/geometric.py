@@ -3,11 +3,12 @@
 A setting is skipped only if a lower bound on its cost exceeds the best so far. The bounds hold as:
 
 - The cost is a sum of non-negative terms (Setup, the blocks, Last, End), and a cost model never
-  charges less for more work. So any one term, times the loops around it, is a lower bound.
+  charges less for more work. So any of the terms, times the loops around them, are a lower bound.
 - Dropping d equations multiplies the cost by q^d / (d (q-1)), and the saving d (q-1) rises with d.
   A bound that takes the largest d allowed, for the saving and for the room, holds for every d.
 - Blocks b_i with sum B and P <= room have sum b_i^2 = B^2 - 2P, which is at most B max b_i. So some
   block has B - 2 room / B variables or more, and S(b, b) rises with b.
+  Also, all blocks together cost at least B times the least S(b) / b.
 - Last has b0 - l variables, so the largest l gives the smallest system. Exhaustive search costs at
   least its guesses, and no solver costs more with more equations or fewer variables.
 - Nested guessing loops cost the same as one loop over their product, also with Grover's algorithm.
@@ -78,14 +79,14 @@ class _BranchAndBound:
         ]
         self.log2_savings = [d * self.log2_q - each for d, each in enumerate(self.log2_attempts)]
         self.square = cache(lambda b: log2_small_system(b, b, prices) if b else -inf)
+        # Past a few variables, S(b) / b only rises.
+        self.log2_per_variable = min(self.square(b) - log2(b) for b in range(1, 9))
         self._largest_system = cache(self._largest_system_within)
         self.log2_system = cache(self._log2_system)
         self.reductions = cache(lambda loosest: list(self._reductions(loosest)))
         # A bound that once sufficed stays good, as the best cost only falls.
         self.system_floor = cache(self._system_floor)
-        self.log2_last = cache(self._log2_last)
         self.log2_blocks = cache(self._log2_blocks)
-        self.log2_end = cache(lambda each, h: prices.of(counts.end_game(each, h, problem.q)))
         self.log2_substitution = cache(
             lambda equations, f: prices.of(Work(multiplications=counts.substitution(equations, f)))
         )
@@ -103,18 +104,12 @@ class _BranchAndBound:
     def _largest_system_within(self, log2_gates: float) -> int:
         return bisect_right(range(self.m + 1), log2_gates, key=self.square) - 1
 
-    def _log2_last(self, b0: int, l: int, g: int) -> float:
-        if b0 > l:
-            return log2_small_system(b0 - l, b0 - l + g, self.prices)
-        return self.prices.of(counts.last_system(b0, l, g, self.prices))
-
     def _log2_blocks(self, blocks: tuple[int, ...]) -> float:
         return reduce(log2_add, (self.square(b) for b in blocks))
 
     def _floor(self, exponent: int, most_dropped: int, log2_check: float) -> float:
         """A lower bound on q^exponent trials. With d targets, at best 1 in d (q-1) is needed."""
-        log2_saving = self.log2_savings[min(most_dropped, self.most_dropped)]
-        return self.guessing(exponent * self.log2_q - log2_saving, log2_check)
+        return self.guessing(exponent * self.log2_q - self.log2_savings[most_dropped], log2_check)
 
     def _system_floor(self, exponent: int, dropped: int, variables: int, surplus: int) -> float:
         """A lower bound on q^exponent trials that each solve a system with surplus equations.
@@ -140,10 +135,6 @@ class _BranchAndBound:
         exhaustive = self.guessing((variables - self.prices.model.authors) * self.log2_q, 0)
         return min(exhaustive, log2_solving_floor(variables, variables + surplus, self.prices))
 
-    def _blocks_floor(self, exponent: int, dropped: int, total: int, most_pairs: int) -> float:
-        """A lower bound from the largest block, as the squares add up to at most B times it."""
-        return self.system_floor(exponent, dropped, max(1, total - 2 * most_pairs // total), 0)
-
     def _ranges(
         self, solved: int, g: int, exponent: int, reduction: _Reduction, dropped: int
     ) -> list[tuple[float, range]]:
@@ -154,7 +145,12 @@ class _BranchAndBound:
         # b0 B <= room holds only where one of the two is at most `edge`.
         gap = solved * solved - 4 * room
         edge = solved // 2 if gap <= 0 else (solved - isqrt(gap)) // 2
-        ranges = [(self._blocks_floor(exponent, dropped, solved - edge, room), range(edge + 1))]
+        ranges = [
+            (
+                self.system_floor(exponent, dropped, _largest_block(solved - edge, room), 0),
+                range(edge + 1),
+            )
+        ]
         large = max(solved - edge, edge + 1)
         if large < solved:
             # Last has b0 - l variables, a number that rises with b0 by at most `spread`.
@@ -182,18 +178,20 @@ class _BranchAndBound:
                 total = solved - b0
                 if b0 * total > room:
                     continue
-                by_blocks = self._blocks_floor(exponent, dropped, total, room - b0 * total)
+                largest = _largest_block(total, room - b0 * total)
+                by_blocks = self.system_floor(exponent, dropped, largest, 0)
                 if by_blocks <= best and (l := self._affordable_l(b0, total, reduction)) >= 0:
+                    by_number = self._floor(exponent, dropped, log2(total) + self.log2_per_variable)
                     by_last = self.system_floor(exponent, dropped, b0 - l, g)
-                    if by_last <= best:
-                        yield max(by_blocks, by_last), b0
+                    if (log2_floor := log2_add(max(by_blocks, by_number), by_last)) <= best:
+                        yield log2_floor, b0
 
     def generic(self) -> Iterator[Strategy]:
         whole = _Reduction(0, self.variables)
         yield from self._points(whole, 0, 0, self.m)
         candidates = []
         for spare in range(self.m):  # spare = d + g
-            if self.rules_out(self._floor(spare, spare, 0)):
+            if self.rules_out(self._floor(spare, min(spare, self.most_dropped), 0)):
                 break
             splits = self._splits(self.m - spare, spare, whole, min(spare, self.most_dropped))
             candidates += [(log2_floor, spare, b0) for log2_floor, b0 in splits]
@@ -202,8 +200,9 @@ class _BranchAndBound:
                 return
             total = self.m - spare - b0
             l = _largest_l(b0, total, whole)
-            for d in range(min(spare, self.most_dropped) + 1):
-                if self.rules_out(self.system_floor(spare, spare, b0 - l, spare - d)):
+            dropped = min(spare, self.most_dropped)
+            for d in range(dropped + 1):
+                if self.rules_out(self.system_floor(spare, dropped, b0 - l, spare - d)):
                     break
                 yield from self._points(whole._replace(d=d), spare - d, b0, total)
 
@@ -236,22 +235,31 @@ class _BranchAndBound:
         candidates = sorted(self._splits(solved, g, loosest, loosest.d))
         reductions = self.reductions(loosest) if candidates else []
         for log2_floor, b0 in candidates:
-            for reduction in reductions:
-                # Fewer targets save less, and even Grover keeps half of the difference.
-                log2_loss = (self.log2_savings[loosest.d] - self.log2_savings[reduction.d]) / 2
+            for log2_loss, log2_ending, reduction in reductions:
                 if self.rules_out(log2_floor + log2_loss):
                     break
+                if log2_add(log2_floor + log2_loss, log2_ending) > self.optimiser.log2_gates:
+                    continue
                 if not reduction.d or g + reduction.h - reduction.u >= 1:
                     yield from self._points(reduction, g, b0, solved - b0)
 
-    def _reductions(self, loosest: _Reduction) -> Iterator[_Reduction]:
-        """The reductions, by falling d, in which End alone does not cost too much."""
+    def _reductions(self, loosest: _Reduction) -> Iterator[tuple[float, float, _Reduction]]:
+        """By falling d, each reduction in which End alone does not cost too much.
+
+        Before it come the bits that it loses against `loosest`, and the cost of all its Ends.
+        """
+        assert loosest.structure
         for d in range(loosest.d, max(0, self.m - loosest.variables) - 1, -1):
             h = loosest.h + loosest.d - d
-            log2_end = self.log2_end(loosest.structure, h)
-            ending = self.guessing((h - loosest.u) * self.log2_q, log2_end)
-            if not self.rules_out(self.guessing(self.log2_attempts[d], ending)):
-                yield _Reduction(d, loosest.variables, loosest.structure, h, loosest.u, log2_end)
+            log2_end = counts.log2_end(loosest.structure, h, self.prices)
+            log2_ending = self._floor(d + h - loosest.u, d, log2_end)
+            if log2_ending <= self.optimiser.log2_gates:
+                # Fewer targets save less, and even Grover keeps half of the difference.
+                log2_loss = self.log2_savings[loosest.d] - self.log2_savings[d]
+                reduction = _Reduction(
+                    d, loosest.variables, loosest.structure, h, loosest.u, log2_end
+                )
+                yield log2_loss / (1 + self.prices.quantum), log2_ending, reduction
 
     def _points(self, reduction: _Reduction, g: int, b0: int, total: int) -> Iterator[Strategy]:
         """Choose the blocks, and try each l from the largest down."""
@@ -265,7 +273,9 @@ class _BranchAndBound:
             log2_sub = log2(len(blocks)) + self.log2_substitution(self.m - reduction.d, g)
             log2_blocks = log2_add(log2_blocks, log2_sub)
         for l in range(most_l, -1, -1):
-            inner = self.guessing(g * self.log2_q, log2_add(log2_blocks, self.log2_last(b0, l, g)))
+            inner = self.guessing(
+                g * self.log2_q, log2_add(log2_blocks, counts.log2_last(b0, l, g, self.prices))
+            )
             search = self.guessing(
                 (reduction.h - reduction.u) * self.log2_q, log2_add(inner, reduction.log2_end)
             )
@@ -285,6 +295,11 @@ class _BranchAndBound:
                     h=reduction.h,
                 )
                 yield point.strategy(self.m, self.prices)
+
+
+def _largest_block(total: int, most_pairs: int) -> int:
+    """Some block is at least this large, as the squares add up to at most B times the largest."""
+    return total - 2 * most_pairs // total if total * total > 2 * most_pairs else 1
 
 
 def _largest_l(b0: int, total: int, reduction: _Reduction) -> int:
@@ -310,9 +325,9 @@ def _strategies(problem: Forgery, optimiser: Optimiser) -> Iterator[Strategy]:
     search = _BranchAndBound(problem, optimiser)
     structures = counts.structures(problem.whipping, problem.equations)[::-1]
     # The best structural points guess little, so a pass without guesses sets a tight bound early.
-    # Grover favours that mode; classically the generic one is the likelier winner.
+    # Without a bound to start from, the generic mode gives a first one soonest.
     modes = [search.structural(structure, 0) for structure in structures]
-    modes.insert(len(modes) if optimiser.prices.quantum else 0, search.generic())
+    modes.insert(len(modes) if optimiser.log2_gates < inf else 0, search.generic())
     modes += [search.structural(structure, problem.equations) for structure in structures]
     for mode in modes:
         yield from mode

@@ -137,6 +137,19 @@ def last_system(b0: int, l: int, g: int, prices: Prices) -> Work:
     return _evaluations(whole(formula, b0=b0, g=g), prices.q, "Last: a linear system and g checks")
 
 
+@lru_cache(maxsize=2**17)
+def log2_last(b0: int, l: int, g: int, prices: Prices) -> float:
+    if b0 > l:
+        return log2_small_system(b0 - l, b0 - l + g, prices)
+    return prices.of(last_system(b0, l, g, prices))
+
+
+@lru_cache(maxsize=2**16)
+def log2_end(structure: Structure, h: int, prices: Prices) -> float:
+    return prices.of(end_game(structure, h, prices.q))
+
+
+@lru_cache(maxsize=2**14)
 def end_game(structure: Structure, h: int, q: int) -> Work:
     """End = G LA(z,u) + q^(s-z) (LA(R,c) + 2^(y-R) S2(c-y, e r))."""
     _, u, r, w = structure

@@ -30,14 +30,16 @@ class OilProblem(NamedTuple):
 
 
 def oil_problems(problem: KeyRecovery) -> list[OilProblem]:
-    """The key's own problem, after (2v-o, 2o-v, 3m-2) if 3o > n and 2v > o.
+    """The key's own problem, after (2v-o, 2o-v, 3m-2) if 3o > n.
 
+    The map needs o < 2v, so any further oil is ignored.
     The mapped one comes first: it is usually the cheaper, and so prunes the other.
     """
     v, o, m = problem.v, problem.o, problem.m
-    if 3 * o <= problem.n or 2 * v <= o:
+    if 3 * o <= problem.n:
         return [OilProblem(v, o, m)]
-    return [OilProblem(2 * v - o, 2 * o - v, 3 * m - 2, True), OilProblem(v, o, m)]
+    kept = min(o, 2 * v - 1)
+    return [OilProblem(2 * v - kept, 2 * kept - v, 3 * m - 2, True), OilProblem(v, o, m)]
 
 
 def _two_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy]:

@@ -44,15 +44,15 @@ class Prices:
 
     def least_for(self, log2_multiplications: float, log2_memory_bits: float = 0) -> float:
         """A quick lower bound on any step with so many multiplications and so much memory."""
-        model, limit = self.model, self.model.log2_memory_limit_bits
+        limit = self.model.log2_memory_limit_bits
         if limit is not None and log2_memory_bits > limit + _TIE:
             return inf
-        log2_access = model.log2_access(log2_memory_bits) - model.log2_access(0)
-        return self._log2_multiplication + log2_multiplications + log2_access - _TIE
+        return self._log2_unit + log2_multiplications + self.model.log2_access(log2_memory_bits)
 
     @cached_property
-    def _log2_multiplication(self) -> float:
-        return self.of(Work(multiplications=1))
+    def _log2_unit(self) -> float:
+        """One multiplication without its access to memory, and a little less against rounding."""
+        return self.of(Work(multiplications=1)) - self.model.log2_access(0) - _TIE
 
     def guessing(self, log2_guesses: float, log2_check: float) -> float:
         """log2 of the gates to find the right one of N guesses, at c gates a check.

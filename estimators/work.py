@@ -123,9 +123,9 @@ def log2_count(count: Count) -> float:
     """The logarithm of a count of any size; minus infinity for 0."""
     if not count:
         return -inf
-    if isinstance(count, Fraction):
-        return log2(count.numerator) - log2(count.denominator)
-    return log2(count)
+    if isinstance(count, int) or not isinstance(count, Fraction):
+        return log2(count)
+    return log2(count.numerator) - log2(count.denominator)
 
 
 def log2_binomial(a: int, b: int) -> float:

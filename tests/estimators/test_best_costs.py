@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil, comb, floor, log2
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 import mayolab
@@ -174,6 +174,7 @@ def test_no_restriction_and_no_choice_of_solver_lowers_a_cost(params, restrictio
 
 @settings(max_examples=60)
 @given(mayo_sets())
+@example(MayoParameters(n=17, m=42, o=11, k=5, q=256))
 def test_one_more_oil_variable_never_raises_the_cheapest_cost(params):
     larger = replace(params, n=params.n + 1, o=params.o + 1)
     assert min(best(larger).values()) <= min(best(params).values()) + 0.1

@@ -119,7 +119,7 @@ def test_several_processes_find_the_same_front(cli):
         (("--max-signature", 30), "30 bytes (--max-signature): the shortest secure signature"),
         (("--max-total", 100), "100 bytes on key plus signature (--max-total): the least is"),
         (("--max-signature", 30, "--signable"), "with --signable and --max-m"),
-        (("--max-public-key", 300, "--max-signature", 55), "the two size limits together"),
+        (("--max-public-key", 415, "--max-signature", 55), "the two size limits together"),
         (("--max-m", 8), "the limit m <= 8"),
         (("--max-m", 2), "no valid set"),
         (("--q", 31, "--signable"), "a set that can sign (--signable)"),
@@ -138,7 +138,7 @@ def test_an_empty_result_names_the_constraint(options, cause, cli, tmp_path):
 
 def test_sorting_and_limiting_by_key_plus_signature(cli):
     def totals(*options):
-        rows = cli(*small(*options), "--format", "json").json()
+        rows = cli(*small("--round", 3, *options), "--format", "json").json()
         assert all(
             r["total_bytes"] == r["sizes"]["public_key"] + r["sizes"]["signature"] for r in rows
         )

@@ -82,8 +82,9 @@ def wedge(p):
 
 def _shapes(p):
     yield p.v, p.o, p.m
-    if 3 * p.o > p.n and 2 * p.v > p.o:
-        yield 2 * p.v - p.o, 2 * p.o - p.v, 3 * p.m - 2
+    if 3 * p.o > p.n:
+        o = min(p.o, 2 * p.v - 1)
+        yield 2 * p.v - o, 2 * o - p.v, 3 * p.m - 2
 
 
 def truncated_ring(p):

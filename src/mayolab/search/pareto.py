@@ -53,8 +53,8 @@ class ParetoSearch:
             [each for each in query.requirements if each.attack.kind == kind]
             for kind in ("symmetric", "key-recovery", "forgery")
         )
-        self._forgeries = [each for each in forgeries if not each.attack.expensive]
-        self._expensive_forgeries = [each for each in forgeries if each.attack.expensive]
+        self._forgeries = [each for each in forgeries if not each.is_expensive]
+        self._expensive_forgeries = [each for each in forgeries if each.is_expensive]
         self.last_obstacle = ""
 
     def front(

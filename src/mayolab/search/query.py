@@ -47,6 +47,11 @@ class Requirement(NamedTuple):
     quantum: bool = False
     improved: bool = True
 
+    @property
+    def is_expensive(self) -> bool:
+        """Whether it is slow to check, or seldom fails where the others hold."""
+        return self.attack.expensive or self.quantum
+
     def is_failed_by(self, params: ParameterSet) -> bool:
         return self.attack.costs_less(
             params, self.log2_gates, self.model, quantum=self.quantum, improved=self.improved
