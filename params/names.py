@@ -51,7 +51,7 @@ def _outline(name: str) -> str:
 
 @cache
 def _official_outlines() -> frozenset[str]:
-    return frozenset(map(_outline, named_sets()))
+    return frozenset(map(_outline, _spellings()))
 
 
 @cache
