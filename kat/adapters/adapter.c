@@ -3,6 +3,7 @@
  *
  *     cc -I FOLDER_OF_API_H adapter.c YOUR_SOURCES -o adapter
  *
+ * If the code calls it by another name, as pqov does, add -Drandombytes=THAT_NAME for this file.
  * Print your own messages to standard error. */
 #include <stdio.h>
 #include <stdlib.h>

@@ -225,10 +225,10 @@ class CommonChecks:
             with session.case(case.name):
                 randomness = case.randomness or b""
                 for signature in session.signatures(edge.secret_key, case.message, randomness):
-                    if self._takes_randomness and signature != case.signature:
-                        failed.append(f"signs {case.name} differently ({case.catches})")
-                    elif not self._ours.verify(edge.public_key, case.message, signature):
+                    if not self._ours.verify(edge.public_key, case.message, signature):
                         failed.append(f"signs {case.name} invalidly ({case.catches})")
+                    elif self._takes_randomness and signature != case.signature:
+                        failed.append(f"signs {case.name} to other bytes ({case.catches})")
         if failed:
             raise DisagreementError(summary(list(dict.fromkeys(failed))))
         if self._takes_randomness:

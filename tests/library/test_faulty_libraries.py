@@ -61,7 +61,7 @@ def _cases():
             yield pytest.param(description, *row, id=f"{row[0]}-{description}", marks=marks)
 
 
-@pytest.mark.parametrize(("description", "fault", "first", "words"), list(_cases()))
+@pytest.mark.parametrize(("description", "fault", "failing", "words"), list(_cases()))
 def test_each_fault_is_caught_and_named(check, faulty, description, fault, failing, words):
     rows = check(faulty(description, fault), description=description)
     assert failing in failed(rows)
