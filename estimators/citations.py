@@ -55,5 +55,7 @@ def _own_reference() -> Reference:
 
 def _entry(reference: Reference) -> str:
     """Whoever cites a paper for one of mayolab's figures should know if it was not read."""
-    caution = "" if reference.seen == "read" else f"% Not read for mayolab: {SEEN[reference.seen]}.\n"
+    caution = (
+        "" if reference.seen == "read" else f"% Not read for mayolab: {SEEN[reference.seen]}.\n"
+    )
     return caution + reference.bibtex()

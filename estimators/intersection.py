@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mayolab.estimators.attack import Attack, NotApplicable, OnProblem
 from mayolab.estimators.formulas import whole
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.solvers import BOTH_SOURCES, SEMI_REGULAR, repeated, solve
+from mayolab.estimators.solvers import BOTH_SOURCES, SEMI_REGULAR, repeated, solve_alone
 from mayolab.estimators.work import Strategy
 from mayolab.params.problems import KeyRecovery
 
@@ -47,7 +47,7 @@ def _two_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strateg
     n, o = problem.n, problem.o
     if n <= 2 * o:
         raise NotApplicable(_ALREADY_BROKEN)
-    system = solve(min(n, 2 * n - 3 * o), 3 * problem.m - 2, optimiser.prices)
+    system = solve_alone(min(n, 2 * n - 3 * o), 3 * problem.m - 2, optimiser.prices)
     attempts = whole("q^max(0, n - 3 * o + 1)", q=problem.q, n=n, o=o)
     yield repeated(system, attempts, {"vectors": 2}, _LABEL)
 
@@ -70,7 +70,7 @@ def _any_vectors(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strateg
         if equations > 0:
             formula = "q^((j - 1) * n - (2 * j - 1) * o + 1)" if excess else "q - 1"
             attempts = 1 if excess < 0 else whole(formula, q=q, j=j, n=n, o=o)
-            system = solve(min(n, n + excess), equations, optimiser.prices)
+            system = solve_alone(min(n, n + excess), equations, optimiser.prices)
             yield repeated(system, attempts, {"vectors": j}, _LABEL)
         # Once the system can be linearised, further vectors only add variables.
         if excess > 0 or equations >= comb(n + 2, 2):

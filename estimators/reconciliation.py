@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mayolab.estimators.attack import Attack, OnProblem
 from mayolab.estimators.optimiser import Optimiser
-from mayolab.estimators.solvers import SEMI_REGULAR, SPECIFICATION_SOURCE, solve
+from mayolab.estimators.solvers import SEMI_REGULAR, SPECIFICATION_SOURCE, solve_alone
 from mayolab.estimators.work import Strategy
 from mayolab.params.problems import KeyRecovery
 
@@ -16,7 +16,7 @@ def _strategies(problem: KeyRecovery, optimiser: Optimiser) -> Iterator[Strategy
     >>> ATTACK.estimate(parameter_set("MAYO1")).settings
     {'degree': 17, 'guesses': 17}
     """
-    yield solve(problem.v, problem.m, optimiser.prices)
+    yield solve_alone(problem.v, problem.m, optimiser.prices)
 
 
 ATTACK = Attack(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
-from math import inf
+from math import inf, log2
 
 from mayolab.estimators import binary_solvers, crossbred, hybrid_xl, polynomial_xl
 from mayolab.estimators.attack import Attack, Estimate
@@ -106,12 +106,31 @@ def repeated(strategy: Strategy, attempts: Count, settings: Settings, label: str
     return replace(strategy, work=work, settings={**settings, **strategy.settings})
 
 
+def solve_alone(variables: int, equations: int, prices: Prices) -> Strategy:
+    """`solve`, for an attack that has no loop of guesses of its own around the system.
+
+    For a best cost it tries one, as polynomial XL can gain by it.
+    """
+    optimiser = Optimiser(prices)
+    optimiser.offer(solve(variables, equations, prices))
+    for g in range(max(0, variables - equations) + 1, variables if prices.improved else 0):
+        log2_floor = log2_solving_floor(variables - g, equations, prices)
+        # A tie is no gain, and XL ties for every g up to its own guesses.
+        if prices.guessing(g * log2(prices.q), log2_floor) > optimiser.log2_gates - 1e-6:
+            break
+        system = solve(variables - g, equations, prices)
+        guessed = repeated(system, power(prices.q, g), {"fixed": g}, "Guessing before the solver")
+        optimiser.offer(replace(guessed, rank=variables + 2))
+    assert optimiser.best
+    return optimiser.best
+
+
 def solve_system(variables: int, equations: int, optimiser: Optimiser) -> Strategy:
     """For an attack of your own: the cheapest way to find one particular solution of a system.
 
     That is XL for the attack's own count, and any solver that the model allows for its best cost.
     """
-    return solve(*checked_system(variables, equations), optimiser.prices)
+    return solve_alone(*checked_system(variables, equations), optimiser.prices)
 
 
 def xl(variables: int, equations: int, q: int, model: CostModel | str | None = None) -> Estimate:
@@ -130,7 +149,7 @@ def xl(variables: int, equations: int, q: int, model: CostModel | str | None = N
     variables, equations = checked_system(variables, equations)
     solver = Attack(
         name="xl",
-        strategies=lambda _params, optimiser: [solve(variables, equations, optimiser.prices)],
+        strategies=lambda _params, optimiser: [solve_alone(variables, equations, optimiser.prices)],
         evidence="specification",
         source=SPECIFICATION_SOURCE,
     )

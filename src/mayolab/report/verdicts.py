@@ -119,8 +119,8 @@ def verdict_sentences(evaluation: Evaluation) -> list[str]:
     if verdict["second_hand"]:
         sentences.append(
             f"The verdict rests on a formula seen at second hand: {verdict['algebraic_attack']}'s "
-            "best cost uses a paper that we could not read. `mayolab explain` shows the formula, "
-            "and `mayolab cite` the paper."
+            "best cost uses a paper that mayolab knows only from others' code or accounts. "
+            "`mayolab explain` shows the formula, and names the paper."
         )
     accepted = ACCEPTED_SHORTFALLS.get(evaluation.params.name, {})
     sentences += [
@@ -150,7 +150,7 @@ def _quantum_sentences(evaluation: Evaluation) -> list[str]:
     if verdict is None:
         return []
     text = (
-        f"Quantum verdict: {quantum_standing(evaluation)} by {_bits(verdict['margin'])} bits. The "
+        f"Quantum verdict: {quantum_standing(evaluation)}, by {_bits(verdict['margin'])} bits. The "
         f"margin is least at MAXDEPTH 2^{verdict['log2_maxdepth']}, where {verdict['attack']} "
         f"costs 2^{verdict['log2_gates']:.1f} gates and NIST asks for "
         f"2^{verdict['log2_threshold']}."
