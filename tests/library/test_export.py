@@ -42,7 +42,7 @@ def test_the_folder_builds_without_warnings_and_is_right(cli, tmp_path, descript
     assert f"{parameter_set(description)}: ok" in make(folder, "all", "check")
     if sys.platform == "linux":
         library = ["--library", folder / "libsign.so", "--set", description]
-        assert "8 passed" in cli("kat", "check", *library).out
+        assert "passed, 0 failed, 0 with a warning, 0 skipped" in cli("kat", "check", *library).out
 
 
 @pytest.mark.slow

@@ -144,3 +144,9 @@ def test_a_refused_design_writes_nothing(refusal, tmp_path):
     assert "reducible" in refusal("design", TOY + ",tail=0.1", "-o", tmp_path / "set.toml")
     assert "cannot read" in refusal("design", tmp_path / "set.toml")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_edge_vectors_carry_a_named_set(cli, toy, tmp_path):
+    path, options = tmp_path / "edge.json", ("--backend", "portable")
+    assert cli("kat", "generate", toy, "--edge", "-o", path, *options).status == 0
+    assert cli("kat", "check", path, *options).status == 0
