@@ -10,7 +10,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from mayolab._errors import CompilationError, StorageError
-from mayolab._files import is_disk_fault, scratch_failure, write_atomically, write_failure
+from mayolab._files import (
+    is_disk_fault,
+    scratch_failure,
+    temporary_home,
+    write_atomically,
+    write_failure,
+)
 
 _ELSEWHERE = "set MAYOLAB_CACHE to another folder"
 
@@ -18,11 +24,17 @@ _ELSEWHERE = "set MAYOLAB_CACHE to another folder"
 def cache_folder() -> Path:
     if chosen := os.environ.get("MAYOLAB_CACHE"):
         return Path(chosen).absolute()
+    if base := os.environ.get("XDG_CACHE_HOME"):
+        return Path(base).absolute() / "mayolab"
     try:
-        base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    except RuntimeError:
-        raise StorageError(f"there is no home folder for the build cache; {_ELSEWHERE}") from None
-    return Path(base).absolute() / "mayolab"
+        folder = Path.home().absolute() / ".cache" / "mayolab"
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except (OSError, RuntimeError) as error:
+        if isinstance(error, OSError) and is_disk_fault(error):
+            raise write_failure(f"to the build cache {folder}", error, _ELSEWHERE) from None
+        # Containers often have no home to write in. Each run then compiles afresh.
+        return temporary_home() / "cache"
+    return folder
 
 
 def cached_file(name: str, inputs: Iterable[str | bytes], make: Callable[[Path], None]) -> Path:

@@ -1,9 +1,10 @@
 """The one place that imports SageMath: use `sage.GF`, `sage.matrix` and so on."""
 
-import atexit
 import os
-import shutil
-import tempfile
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -12,7 +13,7 @@ from typing import Any, TypeAlias
 
 from mayolab._errors import missing_extra
 from mayolab._fields import MODULI
-from mayolab._files import write_failure
+from mayolab._files import temporary_home, write_failure
 
 # SageMath ships no types. These names say what a value is.
 Field: TypeAlias = Any
@@ -29,8 +30,7 @@ def _provide_sages_folder() -> None:
     except (OSError, RuntimeError) as error:
         if chosen and isinstance(error, OSError):
             raise write_failure(chosen, error, "set DOT_SAGE to another folder") from None
-        os.environ["DOT_SAGE"] = tempfile.mkdtemp()
-        atexit.register(shutil.rmtree, os.environ["DOT_SAGE"], ignore_errors=True)
+        os.environ["DOT_SAGE"] = str(temporary_home() / "sage")
 
 
 def _import_sage() -> Any:
@@ -46,7 +46,17 @@ def _import_sage() -> Any:
     raise missing_extra("sage", "the SageMath code")
 
 
-sage: Any = _import_sage()
+@contextmanager
+def _keeping_the_hangup_handler() -> Iterator[None]:
+    """SageMath's own would exit with status 0 on SIGHUP, even under nohup."""
+    handler = signal.getsignal(signal.SIGHUP) if hasattr(signal, "SIGHUP") else None
+    yield
+    if handler is not None and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGHUP, handler)
+
+
+with _keeping_the_hangup_handler():
+    sage: Any = _import_sage()
 
 
 @cache

@@ -1,5 +1,6 @@
 """Bounded reading and atomic writing of users' files."""
 
+import atexit
 import codecs
 import errno
 import os
@@ -11,6 +12,7 @@ import tempfile
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -149,6 +151,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     """Write a whole file or nothing. Text is written as UTF-8."""
     with atomic_output(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+@cache
+def temporary_home() -> Path:
+    """A folder that lasts until this process ends, for when the user's home cannot be written."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
 @contextmanager

@@ -84,7 +84,8 @@ def test_a_compiler_that_runs_out_of_space_is_not_blamed(finish, mounted, places
 
 def test_an_attack_needs_no_home_folder(finish, places, monkeypatch):
     pytest.importorskip("sage")
-    monkeypatch.delenv("DOT_SAGE", raising=False)
+    for name in ("DOT_SAGE", "MAYOLAB_CACHE", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
     (places / "file").touch()
     line, nowhere = "attack claw n=10,m=6,o=3,k=2", str(places / "file" / "home")
     status, out, _ = finish(line, HOME=nowhere)

@@ -56,11 +56,16 @@ def test_a_signal_during_output_keeps_the_old_file_and_no_draft(number, finish, 
     assert (places / "work/a.rsp").read_text() == "old"
 
 
-def test_sigterm_is_still_handled_once_sagemath_is_loaded(finish, places):
+@pytest.mark.parametrize("number", POLITE[1:], ids=lambda number: number.name)
+def test_signals_are_still_handled_once_sagemath_is_loaded(number, finish, places):
     pytest.importorskip("sage")
-    before = NAMED_DRAFTS + signal_after("mayolab.Signer.keygen", 2, signal.SIGTERM)
+    before = NAMED_DRAFTS + signal_after("mayolab.Signer.keygen", 2, number)
     status, _, err = finish(GENERATE.replace("portable", "sage"), before)
-    assert (status, err, left_in(places)) == (143, "mayolab: stopped by SIGTERM\n", [])
+    assert (status, err, left_in(places)) == (
+        128 + number,
+        f"mayolab: stopped by {number.name}\n",
+        [],
+    )
 
 
 def test_a_hangup_that_is_ignored_stays_ignored(finish):
