@@ -118,3 +118,8 @@ def test_a_malformed_file_is_refused(refusal, save, document, change, cause):
 
 def test_a_cut_off_file_is_refused(refusal, save, document):
     assert "not valid JSON" in refusal("kat", "check", save(json.dumps(document)[:-9]))
+
+
+def test_the_vectors_of_a_set_with_its_own_name_read_back(cli, tmp_path):
+    cli("kat", "generate", f"{TOY},round=3,name=My_Set", "-o", tmp_path / "edge.json")
+    assert cli("kat", "check", tmp_path / "edge.json").out.split()[:3:2] == ["PASS", "My_Set,"]
