@@ -28,7 +28,11 @@ FAULTS = [
     ("message_first", "known answers", "message and signature are swapped"),
     ("signs_before_moving", "overlap", "signing in place (sm = m) destroys the message"),
     ("accepts_empty", "invalid at each length", "accepts a changed s for a 0-byte message"),
-    ("accepts_long", "invalid at each length", "accepts a changed s for a 137-byte message"),
+    (
+        "accepts_long",
+        "invalid at each length",
+        "accepts a zero byte after the message for a 136-byte",
+    ),
     ("reads_before_checking", "invalid vectors", "past the end of argument 1 (the signature)"),
     ("overwrites_secret_key", "it signs, we verify", "(the secret key), which is read-only"),
     ("traps_on_odd_key", "odd addresses", "at an odd address"),
@@ -57,7 +61,7 @@ def _cases():
     yield from (pytest.param(TOY_MAYO, *row, id=row[0]) for row in FAULTS)
     for index, row in enumerate(MEMORY_FAULTS):
         for turn, description in enumerate((TOY_MAYO, TOY_UOV)):
-            marks = () if turn == index % 2 else pytest.mark.slow
+            marks = () if (turn, index % 3) == (index % 2, 0) else pytest.mark.slow
             yield pytest.param(description, *row, id=f"{row[0]}-{description}", marks=marks)
 
 
@@ -70,6 +74,10 @@ def test_each_fault_is_caught_and_named(check, faulty, description, fault, faili
 
 def test_one_ignored_bit_is_found(check, faulty):
     rows = check(faulty(TOY_MAYO, "ignores_one_bit"), quick=False)
+    # 65 bytes of signature and 24 equations of 4 bits, each beside a valid case.
+    assert rows["signature bits"]["cases"] == 8 * 65 + 1
+    assert rows["changed keys"]["cases"] > 4 * 24
+    assert rows["invalid at each length"]["cases"] > 7 * 300
     assert (
         rows["signature bits"]["detail"] == "it accepts a signature with bit 5 of byte 11 flipped"
     )

@@ -212,7 +212,7 @@ PORTS = [
 def _cases():
     for index, (port, *expected) in enumerate(PORTS):
         for turn, description in enumerate((TOY_MAYO, TOY_UOV)):
-            is_quick = turn == index % 2 and port not in (ComparesAsStrings, ComparesChecksums)
+            is_quick = turn == index % 2 and not issubclass(port, OwnComparison)
             name, marks = f"{port.__name__}-{description}", () if is_quick else pytest.mark.slow
             yield pytest.param(description, port, *expected, id=name, marks=marks)
     yield pytest.param(TOY_UOV, ReusesItsVinegar, "vinegar", "used twice", id="ReusesItsVinegar")

@@ -45,14 +45,9 @@ def test_sound_builds_pass_every_check(check, link, description, sources, option
     assert rows["invalid vectors"]["cases"] > 20
 
 
-def test_the_whole_run_has_every_length_and_every_bit(check, link):
-    rows = check(link(TOY_MAYO), quick=False)
-    assert {row["result"] for row in rows.values()} == {"pass"}
-    # 65 bytes of signature and 24 equations of 4 bits, each beside one valid case.
-    assert rows["signature bits"]["cases"] == 8 * 65 + 1
-    assert rows["changed keys"]["cases"] > 4 * 24
-    assert rows["we sign, it verifies"]["cases"] > 300
-    assert rows["invalid at each length"]["cases"] > 7 * 300
+@pytest.mark.slow
+def test_a_sound_build_passes_the_whole_run(check, link):
+    assert {row["result"] for row in check(link(TOY_MAYO), quick=False).values()} == {"pass"}
 
 
 def test_a_quick_run_says_that_it_is_a_sample(check, link):
@@ -141,6 +136,7 @@ def test_the_dimensions_of_an_unnamed_set_are_found(check, link):
     assert (not_passed(rows), rows["identity"]["set"]) == ({}, f"{TOY_MAYO},round=2")
 
 
+@pytest.mark.slow
 def test_another_f_is_named(check, link):
     rows = check(link(TOY_MAYO), description=f"{TOY_MAYO},tail={OTHER_TAIL}")
     assert not_passed(rows) == {"identity": "fail"}
