@@ -44,6 +44,8 @@ def load_json(first_line: str, rest: TextIO) -> Any:
 def json_vectors(document: Any) -> tuple[list[Vector], list[str]]:
     """Return every vector in parsed JSON, and the names of their fields that are not understood."""
     vectors, ignored = [], set()
+    # A group's key is parsed once, and its bytes are shared, however many vectors it serves.
+    parsed: dict[tuple[str, int], Any] = {}
     for position, given in enumerate(islice(_objects(document, {}, 0), MAX_RECORDS + 1)):
         if position == MAX_RECORDS:
             raise InputError(f"a file is limited to {MAX_RECORDS:,} records")
@@ -54,7 +56,9 @@ def json_vectors(document: Any) -> tuple[list[Vector], list[str]]:
                 ignored.add(name)
             elif field != "comment":
                 try:
-                    fields[field] = parse_field(field, value)
+                    if (field, id(value)) not in parsed:
+                        parsed[field, id(value)] = parse_field(field, value)
+                    fields[field] = parsed[field, id(value)]
                 except InputError as error:
                     raise InputError(f"{field} of vector {position} {error}") from None
         if missing := missing_field(fields, may_be_keys_alone=True):

@@ -1,6 +1,7 @@
 """Keys as raw bytes, hex, DER and PEM. No message here quotes a key's bytes."""
 
 import base64
+import io
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,9 @@ ENCODINGS = ("raw", "hex", "der", "pem")
 _PEM_LABELS = {False: "PUBLIC KEY", True: "PRIVATE KEY"}
 # The largest key with an OID is a provider's UOV-V secret key, with its public key: 6 MB.
 _MAX_DER_BYTES = 8 << 20
+# A key takes a few dozen reads. Millions of tiny elements would keep the parser busy for minutes.
+_MAX_DER_READS = 2000
+_SEPARATORS = str.maketrans("\t\r\n:,", " " * 5)
 _SEQUENCE = b"\x30"
 
 
@@ -86,10 +90,11 @@ def from_hex(data: bytes) -> bytes | None:
     (b'mayo', None)
     """
     text = data.decode(text_encoding(data), errors="replace")
-    if re.search(r"[^0-9A-Fa-fxX\s:,]", text):
+    if re.search(r"[^0-9A-Fa-fxX \t\r\n:,]", text):
         return None
+    spaced = f" {text}".translate(_SEPARATORS).replace(" 0x", "").replace(" 0X", "")
     try:
-        return bytes.fromhex(re.sub(r"\b0[xX]|[\s:,]+", "", text))
+        return bytes.fromhex(spaced.replace(" ", ""))
     except ValueError:
         return None
 
@@ -172,9 +177,19 @@ def _whole_bytes(bits: Any) -> bytes:
     return bytes(bits.asOctets())
 
 
+class _BoundedStream(io.BytesIO):
+    _reads = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        self._reads += 1
+        if self._reads > _MAX_DER_READS:
+            raise PyAsn1Error("too many elements")
+        return super().read(size)
+
+
 def _parse(data: bytes, structure: Any) -> Any:
     try:
-        value, rest = decoder.decode(data, asn1Spec=structure)
+        value, rest = decoder.decode(_BoundedStream(data), asn1Spec=structure)
     # pyasn1 lets the others escape for an absurd length or depth.
     except (PyAsn1Error, OverflowError, RecursionError, ValueError):
         return None

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import mayolab
 from mayolab.kat import check_file
 from mayolab.kat.dimensions import find_set
+from mayolab.kat.reading_json import json_vectors
 from mayolab.kat.vectors import Vector
 from support import fuzz_readers
 from support.backends import portable
@@ -194,6 +195,11 @@ def test_other_randomness_fails_though_the_signature_is_valid(save, rows):
     result = check_file(path, signer_for, params)
     assert result.mismatches[0].cause.startswith("it is valid, but not")
     assert "not checked: 'context'" in result.notes[0]
+
+
+def test_a_shared_key_is_held_once():
+    (first, second), _ = json_vectors({"pk": "00" * 99, "tests": [{"msg": "", "sig": "00"}] * 2})
+    assert first.pk is second.pk
 
 
 def test_no_cut_within_a_detached_vector_passes(save):

@@ -182,6 +182,7 @@ REFUSED = {
     "UOV-Ip-pkc-skc-r2 or UOV-Ip-pkc-skc-r3": lambda pk, sk: private_key(
         der(4, bytes(32)), oid=bytes.fromhex("06062bce0f090a01")
     ),
+    "no named set has such a key": lambda pk, sk: private_key(sk, der(0xA0, der(5) * 10**6)),
     "cut off": lambda pk, sk: pem(private_key(sk))[:-9],
     "more than one": lambda pk, sk: pem(private_key(sk)) * 2,
     "decrypt it": lambda pk, sk: pem(sk).replace(b"PRIVATE", b"ENCRYPTED PRIVATE"),
