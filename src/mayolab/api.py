@@ -117,18 +117,19 @@ def explain(
 
 def table(
     name: str,
-    *,
+    *sets: SetLike,
     model: CostModel | str | None = None,
     extra_attacks: Sequence[Attack] = (),
     plugins: Plugins = (),
     only: Names = (),
     without: Names = (),
 ) -> Result:
-    """Regenerate a published table, or compute one of today's security.
+    """Tabulate your own sets, regenerate a published table, or show today's security.
 
     Args:
         name: one of the names that `mayolab table` lists.
-        model: a cost model or its name, for the tables whose names end in -today.
+        sets: for "parameters" and "security", parameter sets or their descriptions.
+        model: a cost model or its name, for "security" and the tables whose names end in -today.
         extra_attacks: for those tables too, like `plugins`, `only` and `without`; see `estimate`.
 
     >>> bool(table("uov-sizes").to_frame()["agrees"].all())
@@ -137,7 +138,8 @@ def table(
     from mayolab.tables.index import build_table
 
     choice = choose_attacks("all", extra_attacks, plugins, only, without)
-    return build_table(str(name).lower(), cost_model(model), on_terminal, choice)
+    found = [parameter_set(each) for each in sets]
+    return build_table(str(name).lower(), found, cost_model(model), on_terminal, choice)
 
 
 def design(
@@ -233,8 +235,9 @@ def profile(
     from mayolab.performance.profile import profile_rows
     from mayolab.report.profile import profile_result
 
+    found = _sets(sets)
     rows = profile_rows(
-        _sets(sets),
+        found,
         _names("target", targets),
         _names("operation", operations),
         aes_instructions=aes_instructions,
@@ -243,7 +246,7 @@ def profile(
         synthesise=synthesise,
         progress=on_terminal,
     )
-    return profile_result(rows, by_kernel)
+    return profile_result(rows, by_kernel, sets=found)
 
 
 def bench(

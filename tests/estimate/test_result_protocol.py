@@ -21,7 +21,7 @@ DOCUMENT = Document([Heading("a_b"), "50% of 2^10\nsecond line", TABLE], TABLE)
     [
         ("text", "a_b\n===\n50% of 2^10\nsecond line\n\nTitle\n"),
         ("markdown", "## a\\_b\n\n50% of 2^10\n\nsecond line\n\n**Title**\n"),
-        ("latex", "\\subsection*{a\\_b}\n50\\% of 2$^{10}$\\par\nsecond line\\par\n\\begin{table}"),
+        ("latex", "\\subsection*{a\\_b}\n\\begin{flushleft}\n50\\% of 2$^{10}$\\par\nsecond line"),
     ],
 )
 def test_people_get_every_block_with_its_notes(output_format, start):
@@ -38,9 +38,9 @@ def test_programs_get_unrounded_values_and_the_notes_apart():
     assert notes_left_out(DOCUMENT, "json") == notes_left_out(DOCUMENT, "csv") == ["A note."]
 
 
-def test_every_page_of_a_long_table_has_its_font():
-    latex = replace(TABLE, rows=TABLE.rows * 40, latex_font=r"\tiny").render("latex")
-    assert latex.count(r"\begin{table}") == latex.count(r"\centering\tiny") == 2
+def test_every_page_of_a_long_table_has_its_label():
+    latex = replace(TABLE, rows=TABLE.rows * 60, label="long").render("latex")
+    assert re.findall(r"\\label\{(.*?)\}", latex) == ["tab:long", "tab:long/2"]
 
 
 def test_one_module_branches_on_the_format():

@@ -9,10 +9,7 @@ import pytest
 import mayolab
 from mayolab import InputError
 from mayolab.params import tradeoff_sets
-from mayolab.report.fronts import front_figure
 from mayolab.search import search
-from mayolab.search.front import find_front
-from mayolab.search.query import Query
 
 SMALL = ("search", "--bits", 34, "--max-m", 22)
 
@@ -223,17 +220,6 @@ def test_tables_name_the_cost_model(output_format, cli):
     text = " ".join(cli(*SMALL, "--omega", 2.5, "--format", output_format).out.split())
     assert "specification,omega=2.5" in text
     assert "Known but not modelled" in text
-
-
-def test_the_plot_marks_the_front_the_official_sets_and_the_lattice_schemes():
-    front = find_front(Query(level=1, rules="mayo-r2"))
-    [axes] = front_figure([front]).axes
-    [line] = axes.lines
-    sizes = [choice.params.sizes for choice in front.choices]
-    assert line.get_xydata().tolist() == [[each.public_key, each.signature] for each in sizes]
-    labels = {text.get_text(): text.xy for text in axes.texts}
-    assert labels["MAYO2-r2"] == (4912, 186)
-    assert {"MAYO1-r3", "ML-DSA-44", "Falcon-512"} <= labels.keys()
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,11 @@ def test_every_format_shows_every_published_value(cli, name):
 
 
 def test_without_a_name_the_tables_are_listed(cli):
-    assert [row["name"] for row in cli("table", "--format", "json").json()] == list(TABLES)
+    assert [row["name"] for row in cli("table", "--format", "json").json()] == [
+        *TABLES,
+        "parameters",
+        "security",
+    ]
 
 
 def test_today_s_table_counts_the_sets_under_their_level(cli, monkeypatch):
@@ -119,7 +123,8 @@ def test_today_s_table_counts_the_sets_under_their_level(cli, monkeypatch):
         TABLES, "security-today", replace(TABLES["security-today"], sets=lambda: sets)
     )
     out = " ".join(cli("table", "security-today").out.split())
-    assert "MAYO2-r2 141.0 112.6 111.4 schur-macaulay" in out
+    assert "MAYO2-r2 schur-macaulay* 111.4 UNDER level 1" in out
+    assert "MAYO2-r2 4,912 186 141.0 112.6 111.4" in out
     assert "1 of 3 are under their level, and 1 more disputed" in out
     options = ("--gates-per-operation", 72, "--format", "json")
     repriced = cli("table", "security-today", *options).json()

@@ -125,9 +125,11 @@ def command(
     Exits 1, naming the constraint, if no set is left.
     """
     from mayolab.report.figures import save_figure
-    from mayolab.report.fronts import front_figure, front_result, restart_notes
+    from mayolab.report.front_figures import front_figure
+    from mayolab.report.fronts import front_result, restart_notes
     from mayolab.search.front import find_front
     from mayolab.search.query import Query
+    from mayolab.tables.official import judged_official_sets
 
     record = scheme_named(options["scheme"])
     options["round"] = revision_named(record, options["round"] or record.default_label).label
@@ -164,7 +166,7 @@ def command(
     figures = [front_costs(sets, name, on_terminal) for name in dict.fromkeys(costs)]
     show(front_result(fronts, figures, limit), output_format)
     if plot and any(front.choices for front in fronts):
-        save_figure(front_figure(fronts), plot)
+        save_figure(front_figure(fronts, judged_official_sets(fronts)), plot)
     empty = [front for front in fronts if front.empty_because]
     for front in empty:
         cause = f"mayolab: {front.query.describe()}: no set is left by {front.empty_because}"

@@ -11,6 +11,7 @@ from mayolab.c_bridge.timing.harness import ROUNDS, Spread
 from mayolab.c_bridge.timing.workload import MESSAGE_BYTES
 from mayolab.report.figures import new_figure
 from mayolab.report.result import Column, Table
+from mayolab.report.set_names import definitions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,7 +54,8 @@ def bench_table(result: Benchmark) -> Table:
             Column("peer", "Fastest peer"),
         ]
     rows = [_row(result, measurement, compared) for measurement in measurements]
-    return Table(columns, rows, f"Ticks per call on {result.cpu}", list(_notes(result)))
+    notes = [*_notes(result), *definitions([each.params for each in measurements])]
+    return Table(columns, rows, f"Ticks per call on {result.cpu}", notes)
 
 
 def _build_name(measurement: Measurement) -> str:

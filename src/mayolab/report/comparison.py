@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from mayolab.report.latex import escape_latex
+from mayolab.report.latex_text import escape_latex
 from mayolab.report.result import Column, LatexTable, Result, Table, flat_table
 
 _UNEXPLAINED = "UNEXPLAINED: the computed and the published value differ for no known reason."
@@ -44,6 +44,7 @@ class RegeneratedTable(Result):
     cells: Sequence[Cell]
     notes: Sequence[str]
     latex_layout: Callable[["RegeneratedTable"], Layout]
+    label: str = ""
 
     @property
     def explained(self) -> list[Cell]:
@@ -105,4 +106,4 @@ class RegeneratedTable(Result):
         notes = self._all_notes()
         if self._footnotes():
             notes.insert(1, "Where the published value differs, it follows in brackets.")
-        return [LatexTable(*self.latex_layout(self), self.title, notes)]
+        return [LatexTable(*self.latex_layout(self), self.title, notes, self.label)]

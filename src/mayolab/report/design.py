@@ -66,7 +66,8 @@ class Design(Result):
         if params.revision.tabulated_exponents:
             columns = [Column(str(j), f"j = {j}" if j == 0 else str(j)) for j in range(params.k)]
             rows = [{str(j): z for j, z in enumerate(row)} for row in params.whipping_exponents]
-            blocks.append(Table(columns, rows, "Whipping exponents, one row for each i"))
+            title = "Whipping exponents, one row for each i"
+            blocks.append(Table(columns, rows, title, label=f"design:{params.name}"))
         return blocks
 
     def _facts(self) -> list[str]:

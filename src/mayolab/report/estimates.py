@@ -23,14 +23,13 @@ from mayolab.report.result import (
     Table,
     flat_table,
 )
-from mayolab.report.summaries import caveats, cost_tables, summary_table
+from mayolab.report.security_tables import latex_tables
+from mayolab.report.summaries import caveats, sizes_for_latex, summary_tables
 from mayolab.report.verdicts import verdict_sentences, verdict_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# A LaTeX float does not break across pages.
-_SETS_PER_PAGE = 16
 _UNITS = "Costs are log2 gates, and memory is log2 bits."
 _ATTACK_COLUMNS = (
     Column("attack", "Attack"),
@@ -120,7 +119,7 @@ class Reports(Result):
         blocks = [block for report in self.reports for block in _body(report)]
         if len(self.reports) > 1:
             labels = [report.label for report in self.reports]
-            blocks += [Heading("Summary"), summary_table(evaluations, labels)]
+            blocks += [Heading("Summary"), *summary_tables(evaluations, labels)]
         return [*blocks, "\n".join([_UNITS, *caveats(evaluations)])]
 
     def flat(self) -> Table:
@@ -130,13 +129,15 @@ class Reports(Result):
         return [report.to_dict() for report in self.reports]
 
     def latex_blocks(self) -> Sequence[Block | LatexTable | PageBreak]:
-        blocks: list[Block | LatexTable | PageBreak] = []
-        for start in range(0, len(self.reports), _SETS_PER_PAGE):
-            page = self.reports[start : start + _SETS_PER_PAGE]
-            proofs = [f"{_title(r)}: {_proof_text(r.proof)}" for r in page if r.proof]
-            tables = cost_tables([r._evaluation for r in page], [r.label for r in page], proofs)
-            blocks += [PageBreak(), *tables]
-        return blocks[1:]
+        if not self.reports:
+            return []
+        evaluations = [report._evaluation for report in self.reports]
+        labels = [report.label for report in self.reports]
+        proofs = [f"{_title(r)}: {_proof_text(r.proof)}" for r in self.reports if r.proof]
+        return [
+            *latex_tables(evaluations, labels, "estimate"),
+            sizes_for_latex(evaluations, labels, proofs),
+        ]
 
 
 def _flat_row(report: Report) -> dict[str, Any]:
@@ -150,7 +151,10 @@ def _title(report: Report) -> str:
     name = f"{report.label}: {params.name}" if report.label else params.name
     if not (params.official_name or params.own_name):
         return f"{name} ({params.title})"
-    return f"{name} ({', '.join(f'{key} = {getattr(params, key)}' for key in params.dimensions)})"
+    shape = ", ".join(f"{key} = {getattr(params, key)}" for key in params.dimensions)
+    if params.own_name:
+        return f"{name} ({params.title} round {params.revision.label}, {shape})"
+    return f"{name} ({shape})"
 
 
 def _body(report: Report) -> list[Block]:

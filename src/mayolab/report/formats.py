@@ -7,13 +7,14 @@ import json
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from tabulate import tabulate
 
 from mayolab._errors import unknown
 from mayolab._files import guard_formula
-from mayolab.report.latex import latex_block
+from mayolab.report.latex import latex_blocks
 from mayolab.report.result import Block, Equations, Heading, Result, Table, with_version
 
 _LINE_WIDTH = 100
@@ -22,7 +23,7 @@ FORMATS: dict[str, Callable[[Result], str]] = {
     "json": lambda result: to_json(with_version(result.records())),
     "csv": lambda result: _csv(result.flat().with_version()),
     "markdown": lambda result: _join(map(_markdown_block, result.blocks())),
-    "latex": lambda result: _join(map(latex_block, result.latex_blocks())),
+    "latex": lambda result: _join(latex_blocks(result.latex_blocks())),
 }
 
 
@@ -83,10 +84,20 @@ def _text_block(block: Block) -> str:
         case Table() if block.lines:
             return "\n".join(block.lines) + "\n"
         case Table():
-            return _paragraphs(block.title, grid(block, "simple"), _wrap(block.notes))
+            text = _compact_grid(block) if block.is_compact else grid(block, "simple")
+            return _paragraphs(block.title, text, _wrap(block.notes))
         case Equations(caption, chains):
             return "\n".join(filter(None, [_wrap([caption]), *map(_chain, chains)])) + "\n"
     return _wrap(block.split("\n")) + "\n"
+
+
+def _compact_grid(table: Table) -> str:
+    """tabulate widens each heading by two places, but not the rows that stand in for them."""
+    headings = list(zip_longest(*(c.heading.split("\n") for c in table.columns), fillvalue=""))
+    rows = [*headings, *table.cells()]
+    text = tabulate(rows, (), "simple", disable_numparse=True, colalign=table.alignments())
+    rule, *lines, _ = text.split("\n")
+    return "\n".join([*lines[: len(headings)], rule, *lines[len(headings) :]])
 
 
 def _chain(expressions: Sequence[str]) -> str:

@@ -1,33 +1,20 @@
-"""A search's results, as a table and as a plot."""
+"""A search's results as a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import fields
 from math import inf, log2
-from typing import TYPE_CHECKING, Any
 
 from mayolab._errors import InputError
 from mayolab.estimators.evaluation import log2_gates_of
 from mayolab.estimators.quantum import LOG2_AES_128_SEARCH
 from mayolab.params.catalogue import base_sets
 from mayolab.params.proof import log2_restart_bound
-from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.performance.front_costs import FrontCosts, RamLimit
-from mayolab.report.figures import new_figure
+from mayolab.report.paper_style import label_for, with_set_cells
 from mayolab.report.result import Column, Document, Result, Table, flat_table
-from mayolab.report.summaries import caveats
+from mayolab.report.summaries import caveats, choice_words
 from mayolab.search.front import Front
 from mayolab.search.query import Query
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-# (public key, signature) bytes by level, from FIPS 204 and Falcon's specification. ML-DSA-44
-# claims level 2, and Falcon has no set at level 3.
-_LATTICE_SCHEMES = {
-    1: {"ML-DSA-44": (1312, 2420), "Falcon-512": (897, 666)},
-    3: {"ML-DSA-65": (1952, 3309), "Falcon-1024": (1793, 1280)},
-    5: {"ML-DSA-87": (2592, 4627), "Falcon-1024": (1793, 1280)},
-}
 
 
 def front_result(
@@ -55,14 +42,32 @@ def front_result(
         Column("security_quantum", "Quantum\ncost", ".1f"),
         *(Column(key, label, ",.0f") for each in costs for key, label in each.labels.items()),
     ]
-    # A set's full description is too wide for a printed page.
-    dimensions = [*"nmokq", *(["tail"] if all(row["tail"] for row in rows) else [])]
-    return Document(
-        [Table([Column("name", "Set"), *columns], rows, _title(fronts), notes)],
-        flat_table(rows, notes),
-        records,
-        [Table([*(Column(key, key) for key in dimensions), *columns], rows, _title(fronts), notes)],
+    sets = [choice.params for front in fronts for choice in front.choices]
+    table = Table(
+        [Column("name", "Set"), *columns],
+        rows,
+        front_title(fronts),
+        notes,
+        label=_label(fronts, [*(key for each in costs for key in each.labels), limit]),
+        is_compact=True,
     )
+    return Document([table], flat_table(rows, notes), records, [with_set_cells(table, sets)])
+
+
+def _label(fronts: Sequence[Front], further: Sequence[object]) -> str:
+    """The label follows the question that was asked, and not the sets that answer it."""
+    query = fronts[0].query
+    goals = (
+        f"level-{f.query.level}" if f.query.level else f"bits-{f.query.goal:g}" for f in fronts
+    )
+    options = (
+        f"{option.name.replace('_', '-')}-{str(value).removesuffix('.0')}"
+        for option in fields(query)
+        if option.name not in ("level", "bits", "scheme", "round", "model", "choice")
+        and (value := getattr(query, option.name)) != option.default
+    )
+    words = [f"{query.scheme}-r{query.round}", *goals, *options, *map(str, filter(None, further))]
+    return label_for(":".join(["front", *words]), [], query.model, *choice_words(query.choice))
 
 
 def restart_notes(queries: Sequence[Query]) -> list[str]:
@@ -81,7 +86,7 @@ def restart_notes(queries: Sequence[Query]) -> list[str]:
     return [note] if missed else []
 
 
-def _title(fronts: Sequence[Front]) -> str:
+def front_title(fronts: Sequence[Front]) -> str:
     query = fronts[0].query
     if len(fronts) == 1:
         return query.describe()
@@ -133,77 +138,3 @@ def _notes(fronts: Sequence[Front]) -> list[str]:
             "bound these sets."
         )
     return notes + caveats(evaluations)
-
-
-def front_figure(fronts: Sequence[Front]) -> "Figure":
-    """Each front on log scales, with the official sets of its level, ML-DSA and Falcon."""
-    figure = new_figure(8.5, 5.5)
-    axes = figure.add_subplot(xscale="log", yscale="log")
-    official: dict[str, tuple[int, int]] = {}
-    lattice: dict[str, tuple[int, int]] = {}
-    for front in fronts:
-        query = front.query
-        sizes = [(c.params.sizes.public_key, c.params.sizes.signature) for c in front.choices]
-        if sizes:
-            goal = f"level {query.level}" if query.level else f"{query.goal:g} bits"
-            axes.plot(
-                *zip(*sizes, strict=True),
-                "o-",
-                drawstyle="steps-post",
-                markersize=5,
-                label=f"front, {goal}",
-            )
-        if len(fronts) == 1:  # Several fronts lie too close for a label on every point.
-            for choice, point in zip(front.choices, sizes, strict=True):
-                text = "{}={}".format(*choice.params.family[0])
-                axes.annotate(text, point, (4, 4), textcoords="offset points", size=7, color="gray")
-        level = min(LEVEL_LOG2_GATES, key=lambda each: abs(LEVEL_LOG2_GATES[each] - query.goal))
-        official |= _official_points(query.scheme, level)
-        lattice |= _LATTICE_SCHEMES[level]
-    _mark(
-        axes, official, "tab:red", marker="*", s=110, label="official sets, at their claimed level"
-    )
-    _mark(axes, lattice, "dimgray", marker="s", s=35, label="ML-DSA and Falcon")
-    _finish(axes)
-    axes.set_title(f"{_title(fronts)}\ncost model: {fronts[0].query.model.name}", size=10)
-    return figure
-
-
-def _official_points(scheme: str, level: int) -> dict[str, tuple[int, int]]:
-    """The current rounds, with compact keys. Two rounds with the same sizes share a point."""
-    names: dict[tuple[int, int], str] = {}
-    for params in base_sets():
-        if (params.scheme, params.level) == (scheme, level) and not params.revision.superseded:
-            point = params.sizes.compact_public_key, params.sizes.signature
-            names[point] = f"{names[point]}, r{params.round}" if point in names else params.name
-    return {name: point for point, name in names.items()}
-
-
-def _mark(axes: "Axes", points: Mapping[str, tuple[int, int]], colour: str, **style: Any) -> None:
-    """Draw points, labelled at their lower left, or upper left if a neighbour is just below."""
-    axes.scatter(
-        [x for x, _ in points.values()],
-        [y for _, y in points.values()],
-        color=colour,
-        zorder=3,
-        **style,
-    )
-    for name, (x, y) in points.items():
-        crowded = any(0.8 < x / u < 1.25 and 1 < y / v < 1.11 for u, v in points.values())
-        offset = (-7, 5 if crowded else -9)
-        axes.annotate(
-            name, (x, y), offset, textcoords="offset points", ha="right", size=8, color=colour
-        )
-
-
-def _finish(axes: "Axes") -> None:
-    from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
-
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        axis.set_minor_formatter(NullFormatter())
-    axes.margins(0.16, 0.08)
-    axes.set(xlabel="compact public key (bytes)", ylabel="signature (bytes)")
-    axes.grid(alpha=0.25)
-    axes.legend(loc="upper right", fontsize=9)

@@ -8,7 +8,7 @@ from mayolab.params import named_sets, tradeoff_sets
 from mayolab.params.sets import PUBLIC_SEED_BYTES
 from mayolab.report import paper_style
 from mayolab.report.comparison import Cell, Layout, RegeneratedTable
-from mayolab.report.latex import escape_latex
+from mayolab.report.latex_text import escape_latex
 
 
 def security_layout(comparison: RegeneratedTable) -> Layout:
@@ -21,9 +21,7 @@ def security_layout(comparison: RegeneratedTable) -> Layout:
     ]
     groups = [[header]]
     for params, cells in zip(sets, rows.values(), strict=True):
-        row = [
-            paper_style.stacked(paper_style.set_name(params.name), paper_style.dimensions(params))
-        ]
+        row = [paper_style.set_cell(params)]
         for attack in attacks:
             cost, settings = cells[attack], cells.get(f"{attack} settings")
             row.append(
@@ -66,7 +64,8 @@ def mayo_sizes_layout(comparison: RegeneratedTable) -> Layout:
 
 
 def uov_sizes_layout(comparison: RegeneratedTable) -> Layout:
-    header = ["", "NIST SL", "$n$", "$m$", "$q$", *comparison.headings.values()]
+    units = (heading.replace(" (", "\n(") for heading in comparison.headings.values())
+    header = ["", "NIST SL", "$n$", "$m$", "$q$", *units]
     rows = []
     for name, cells in comparison.by_set().items():
         params = named_sets()[name]

@@ -6,8 +6,10 @@ from dataclasses import replace
 from mayolab.c_bridge.arm.boards import BOARDS
 from mayolab.c_bridge.arm.profile import MESSAGE
 from mayolab.hardware.simulator import PROFILED_MESSAGE_BYTES
+from mayolab.params import ParameterSet
 from mayolab.performance.profile import BLANK_ROW, MODELLED_TARGETS, Row
 from mayolab.report.result import Column, Document, Result, Table
+from mayolab.report.set_names import definitions
 
 _COLUMNS = (
     Column("set", "Set"),
@@ -40,12 +42,15 @@ _LATEX_HEADINGS = {
 }
 
 
-def profile_result(rows: Sequence[Row], by_kernel: bool = False, title: str = "") -> Result:
+def profile_result(
+    rows: Sequence[Row], by_kernel: bool = False, title: str = "", sets: Sequence[ParameterSet] = ()
+) -> Result:
     """People see only the columns that hold something; CSV always has the same ones.
 
     `by_kernel` puts a row for each kernel under its operation. JSON nests those in any case.
+    Notes define those of the `sets` that have a user's name.
     """
-    notes = _notes(rows)
+    notes = [*_notes(rows), *definitions(sets)]
     lines = [line for row in rows for line in _with_kernels(row)] if by_kernel else rows
     keys = [key for key in BLANK_ROW if key not in ("boards", "kernels")]
     if by_kernel:
@@ -57,15 +62,15 @@ def profile_result(rows: Sequence[Row], by_kernel: bool = False, title: str = ""
         for key in ("ram_basis", "cycles_basis")
     )
 
-    def table(headings: dict[str, str]) -> Table:
+    def table(headings: dict[str, str], title: str) -> Table:
         headed = [replace(c, heading=headings.get(c.key, c.heading)) for c in columns]
         return Table(headed, shown, title, notes)
 
     return Document(
-        [table({"ram_bytes": f"RAM bytes\n({ram})", "cycles": f"Cycles\n({cycles})"})],
+        [table({"ram_bytes": f"RAM bytes\n({ram})", "cycles": f"Cycles\n({cycles})"}, title)],
         Table([Column(key, key) for key in keys], lines, notes=notes),
         list(rows),
-        [table(_LATEX_HEADINGS)],
+        [table(_LATEX_HEADINGS, title or "Costs on each target")],
     )
 
 

@@ -66,7 +66,8 @@ class Table(Result):
     """Rows with a title and notes: the simplest result, and a block of larger ones.
 
     JSON has every field of a row, and the other formats have the columns. If `lines` are given,
-    plain text shows them in place of the whole table.
+    plain text shows them in place of the whole table; if it `is_compact`, it does not pad the
+    headings. `label` is the text from which LaTeX's label is made; by default, the table's words.
 
     >>> print(Table([Column("n", "Variables")], [{"n": 86}]).render("markdown"), end="")
     |   Variables |
@@ -79,7 +80,8 @@ class Table(Result):
     title: str = ""
     notes: Sequence[str] = ()
     lines: Sequence[str] = ()
-    latex_font: str = r"\small"
+    label: str = ""
+    is_compact: bool = False
 
     def blocks(self) -> Sequence["Block"]:
         return [self]
@@ -131,14 +133,15 @@ Block = Heading | Table | Equations | str
 class LatexTable:
     """A table in a paper's layout, with a rule after each group of rows.
 
-    The cells are LaTeX already; the title and the notes are plain text.
+    The first group is the header. The cells are LaTeX already, and a newline in one starts another
+    line. A row of one cell spans the columns. The title, notes and label are plain text.
     """
 
     column_types: str
     groups: Sequence[Sequence[Sequence[str]]]
     title: str = ""
     notes: Sequence[str] = ()
-    font: str = r"\small"
+    label: str = ""
 
 
 class PageBreak:

@@ -1,12 +1,15 @@
 """A sensitivity sweep, as a table and as a plot."""
 
 from math import nan
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.report.figures import new_figure
+from mayolab.report.paper_style import label_for
 from mayolab.report.result import Column, Document, Result, Table, flat_table
-from mayolab.report.summaries import caveats
+from mayolab.report.set_names import definitions
+from mayolab.report.summaries import caveats, choice_words
 from mayolab.search.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -14,6 +17,12 @@ if TYPE_CHECKING:
 
 _LINE_STYLES = {"specification": "-", "paper": "--", "conjectural": ":"}
 _MARKERS = "os^vD<>pPXh*dH8"
+_COLOURS = (
+    *("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd", "#8c564b", "#e377c2", "#555555"),
+    *("#a0a010", "#17becf", "#000080", "#e0b000", "#006050", "#a00060", "#000000"),
+)
+# Lines closer than this share of the plot's height would hide each other.
+_CLOSE = 0.006
 _COLUMNS_PER_LINE = 10
 
 
@@ -53,15 +62,20 @@ def sweep_result(sweep: Sweep) -> Result:
     values = [Column(str(value), str(value), ".1f") for value in sweep.evaluations]
     notes = [
         "These are best costs. A dash: the attack does not apply, or no formula is known.",
+        *definitions([sweep.base]),
         *invalid,
         *caveats(evaluations),
     ]
+    span = f"{sweep.dimension}-{min(sweep.evaluations)}-{max(sweep.evaluations)}"
+    words = [span, *["quantum"] * sweep.quantum, *choice_words(evaluations[0].choice)]
+    label = label_for("sensitivity", [sweep.base], sweep.model, *words)
     tables = [
         Table(
             [Column("attack", sweep.dimension), *values[start : start + _COLUMNS_PER_LINE]],
             rows,
-            "" if start else _title(sweep),
+            _title(sweep) + " (continued)" * bool(start),
             notes if start + _COLUMNS_PER_LINE >= len(values) else (),
+            label=label,
         )
         for start in range(0, len(values), _COLUMNS_PER_LINE)
     ]
@@ -69,36 +83,70 @@ def sweep_result(sweep: Sweep) -> Result:
     return Document(tables, flat_table(sweep.to_rows(), invalid), records)
 
 
+def _layers(costs: dict[str, dict[int, float | None]]) -> dict[str, int]:
+    """Number the lines from 0 so that two which run together have different numbers."""
+    known = [cost for line in costs.values() for cost in line.values() if cost is not None]
+    close = _CLOSE * (max(known) - min(known)) if known else 0
+
+    def run_together(one: str, other: str) -> bool:
+        pairs = zip(costs[one].values(), costs[other].values(), strict=True)
+        near = sum(a is not None and b is not None and abs(a - b) <= close for a, b in pairs)
+        points = (sum(cost is not None for cost in costs[name].values()) for name in (one, other))
+        return near >= max(1, min(2, *points))
+
+    layers: dict[str, int] = {}
+    for attack in costs:
+        taken = {layer for other, layer in layers.items() if run_together(attack, other)}
+        layers[attack] = min(set(range(len(taken) + 1)) - taken)
+    return layers
+
+
 def sweep_figure(sweep: Sweep) -> "Figure":
-    """A line for each attack that applies somewhere; its style is the evidence grade."""
-    from matplotlib import colormaps
+    """A line for each attack that applies somewhere; its style is the evidence grade.
+
+    Where costs are equal, the wider line with the larger markers lies behind the narrower.
+    """
     from matplotlib.ticker import MaxNLocator
 
-    figure = new_figure(9, 5.5)
+    figure = new_figure(9, 6.5)
     axes = figure.add_subplot()
     first = next(iter(sweep.evaluations.values()))
-    for index, (attack, costs) in enumerate(_costs(sweep).items()):
+    lines = _costs(sweep)
+    layers = _layers(lines)
+    for index, (attack, costs) in enumerate(lines.items()):
         if any(cost is not None for cost in costs.values()):
+            layer = layers[attack]
             axes.plot(
                 list(costs),
                 [nan if cost is None else cost for cost in costs.values()],
                 linestyle=_LINE_STYLES[first[attack].evidence],
+                linewidth=1.1 + 1.6 * layer,
+                alpha=0.6 if layer else 1,
+                zorder=3 - layer / len(lines),
                 marker=_MARKERS[index % len(_MARKERS)],
-                markersize=4,
-                color=colormaps["tab10"](index % 10),
+                markersize=4 + 3.5 * layer,
+                markerfacecolor="none" if layer else None,
+                color=_COLOURS[index % len(_COLOURS)],
                 label=attack,
             )
     if first.level and not sweep.quantum:
         needed = LEVEL_LOG2_GATES[first.level]
         axes.axhspan(0, needed, color="tab:red", alpha=0.07, label=f"under level {first.level}")
-        lowest = min(each.cost() or needed for each in sweep.evaluations.values())
-        axes.set_ylim(bottom=0.85 * min(needed, lowest))
+        known = [needed, *(c for line in lines.values() for c in line.values() if c is not None)]
+        margin = max(2, 0.05 * (max(known) - min(known)))
+        axes.set_ylim(min(known) - margin, max(known) + margin)
     if (own := getattr(sweep.base, sweep.dimension)) in sweep.evaluations:
         axes.axvline(own, color="gray", linewidth=0.8, label="the set itself")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel=sweep.dimension, ylabel="log2 gates")
-    axes.set_title(f"{_title(sweep)}\ncost model: {sweep.model.name}", size=10)
+    axes.set(xlabel=sweep.dimension, ylabel="log2 quantum gates" if sweep.quantum else "log2 gates")
+    title = [_title(sweep), *definitions([sweep.base]), f"cost model: {sweep.model.name}"]
+    axes.set_title("\n".join(fill(line, 85, max_lines=2) for line in title), size=10)
     axes.grid(alpha=0.25)
-    legend_title = "solid: specification\ndashed: paper\ndotted: conjectural"
-    figure.legend(loc="outside right center", fontsize=9, title=legend_title, title_fontsize=8)
+    legend_title = (
+        "solid: in the specification\ndashed: published later\ndotted: conjectural\n"
+        "wide: runs with another line"
+    )
+    figure.legend(
+        loc="outside right center", fontsize=9, handlelength=4, title=legend_title, title_fontsize=8
+    )
     return figure

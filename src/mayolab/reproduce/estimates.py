@@ -1,25 +1,32 @@
 """The steps that only estimate: the tables, the Pareto fronts and their figures."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from mayolab.params.catalogue import SCHEMES
+from mayolab.params import ParameterSet
+from mayolab.params.catalogue import SCHEMES, base_sets, later_round
 from mayolab.params.sets import LEVEL_LOG2_GATES
 from mayolab.report.comparison import RegeneratedTable
-from mayolab.report.fronts import front_figure, front_result
+from mayolab.report.findings import finding
+from mayolab.report.front_figures import front_figure
+from mayolab.report.fronts import front_result
 from mayolab.report.sets import table_of_sets
+from mayolab.report.summaries import TodaysSecurity
 from mayolab.report.sweeps import sweep_figure
+from mayolab.reproduce.parts import JUDGING_TABLE
 from mayolab.reproduce.step import Checks, Findings, Step
 from mayolab.search.front import find_front
 from mayolab.search.query import Query
 from mayolab.search.sweep import sweep
-from mayolab.tables.index import TABLES, build_table
+from mayolab.tables.index import TABLES, TABLES_OF_SETS, build_table
+from mayolab.tables.official import judged_official_sets
 
 
 def table_steps(_quick: bool) -> Iterator[Step]:
     for name in TABLES:
         yield Step(f"tables/{name}", partial(_table, name))
+    for name in TABLES_OF_SETS:
+        yield Step(f"tables/{name}", partial(_table, name, _newest_sets))
     yield Step("tables/sets", _sets)
 
 
@@ -36,8 +43,15 @@ def figure_steps(_quick: bool) -> Iterator[Step]:
         yield Step(f"figures/{name.lower()}-sensitivity-to-n", partial(_sweep_figure, name))
 
 
-def _table(name: str) -> Findings:
-    result = build_table(name)
+def _newest_sets() -> list[ParameterSet]:
+    """The newest round of each named set that is whipped, for which no published table is here."""
+    return [params for params in base_sets() if params.is_whipped and not later_round(params)]
+
+
+def _table(name: str, sets: Callable[[], Sequence[ParameterSet]] = list) -> Findings:
+    result = build_table(name, sets())
+    if isinstance(result, TodaysSecurity) and name == JUDGING_TABLE:
+        return Findings(result, weak_sets=finding(result.evaluations))
     if not isinstance(result, RegeneratedTable):
         return Findings(result)
     checks = Checks(
@@ -47,7 +61,7 @@ def _table(name: str) -> Findings:
 
 
 def _sets() -> Findings:
-    return Findings(replace(table_of_sets(), title="The named sets"))
+    return Findings(table_of_sets())
 
 
 def _front(scheme: str, level: int) -> Findings:
@@ -55,7 +69,8 @@ def _front(scheme: str, level: int) -> Findings:
 
 
 def _front_figure(scheme: str) -> Findings:
-    return Findings(figure=front_figure([find_front(Query(level=1, scheme=scheme))]))
+    fronts = [find_front(Query(level=1, scheme=scheme))]
+    return Findings(figure=front_figure(fronts, judged_official_sets(fronts)))
 
 
 def _sweep_figure(name: str) -> Findings:

@@ -52,6 +52,7 @@ def new_manifest(
         "mode": "quick" if quick else "full",
         "only": list(only),
         "passed": not any(section.checks.unexplained for section in sections),
+        "finding": next((section.weak_sets for section in sections if section.weak_sets), None),
         "skipped": [{"step": name, "reason": reason} for name, reason in skipped.items()],
         "steps": [{"step": section.step.name} | asdict(section.checks) for section in sections],
         "versions": _versions(),

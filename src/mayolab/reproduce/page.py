@@ -8,9 +8,10 @@ from itertools import groupby
 from string import Template
 from typing import Any
 
+from mayolab.report.findings import finding_table
 from mayolab.report.formats import grid
 from mayolab.report.result import Column, Table
-from mayolab.reproduce.parts import PARTS
+from mayolab.reproduce.parts import JUDGING_TABLE, PARTS
 from mayolab.reproduce.step import Section
 from mayolab.reproduce.summary import summary_table
 
@@ -18,7 +19,7 @@ _LINES_SHOWN = 8
 
 
 def report_page(sections: Sequence[Section], manifest: Mapping[str, Any]) -> str:
-    summary = summary_table(manifest)
+    summary = summary_table({**manifest, "finding": None})
     links, body = [], []
     for part, group in groupby(sections, lambda section: section.step.part):
         heading = escape(PARTS[part].heading)
@@ -28,12 +29,23 @@ def report_page(sections: Sequence[Section], manifest: Mapping[str, Any]) -> str
     template = (files("mayolab.reproduce") / "page.html").read_text(encoding="utf-8")
     return Template(template).substitute(
         state="fail" if not manifest["passed"] else "partial" if manifest["skipped"] else "pass",
+        finding=_finding(manifest["finding"]),
         verdict=escape(summary.title),
         summary=_grid(summary) + _list(summary.notes),
         links="\n".join(links),
         body="\n".join(body),
         manifest="\n".join(_manifest(manifest)),
     )
+
+
+def _finding(found: Mapping[str, Any] | None) -> str:
+    if found is None:
+        return f"<p>This run left out tables/{JUDGING_TABLE}, so it has no finding on security.</p>"
+    table = finding_table(found)
+    style = "fail" if table.rows else "pass"
+    sentence = f'<p class="{style}"><strong>{escape(table.title)}</strong></p>'
+    link = f'<p><a href="#tables/{JUDGING_TABLE}">All the named sets, and what was counted</a></p>'
+    return sentence + _grid(table) * bool(table.rows) + _list(table.notes, "notes") + link
 
 
 def _section(section: Section) -> Iterator[str]:
@@ -45,6 +57,8 @@ def _section(section: Section) -> Iterator[str]:
         source = f"data:image/png;base64,{b64encode(picture).decode()}"
         yield f'<img alt="{escape(section.title)}" src="{source}" width="{_width(picture)}">'
     for table in section.tables:
+        if table.title and table.title != section.title:
+            yield f"<h4>{escape(table.title)}</h4>"
         yield _grid(table) + _list(table.notes, "notes")
     if checks.explained:
         caption = f"Explained differences: {len(checks.explained)}"

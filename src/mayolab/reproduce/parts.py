@@ -9,6 +9,8 @@ from mayolab.reproduce.step import Step
 
 # The one part whose files differ from run to run.
 TIMINGS = "timings"
+# The table from which the report takes the finding that it opens with.
+JUDGING_TABLE = "security-today"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mayolab._errors import MissingDependencyError, require_extra
 from mayolab.report.figures import save_figure
@@ -30,11 +30,15 @@ class Checks:
 
 @dataclass(frozen=True)
 class Findings:
-    """What a step gives: a result, a figure or both, and the outcome of its checks."""
+    """What a step gives: a result, a figure or both, and the outcome of its checks.
+
+    The step that judges the named sets also gives its finding, as `weak_sets`.
+    """
 
     result: Result | None = None
     figure: "Figure | None" = None
     checks: Checks = field(default_factory=Checks)
+    weak_sets: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,7 @@ class Section:
     tables: list[Table]
     checks: Checks
     files: dict[str, bytes]
+    weak_sets: dict[str, Any] | None = None
 
 
 def run_step(step: Step) -> Section:
@@ -94,7 +99,8 @@ def run_step(step: Step) -> Section:
                 files[step.name + suffix] = path.read_bytes()
     tables = [block for block in result.blocks() if isinstance(block, Table)] if result else []
     title = figure.axes[0].get_title().partition("\n")[0] if figure else step.name
-    return Section(step, tables[0].title if tables else title, tables, findings.checks, files)
+    title = tables[0].title if tables else title
+    return Section(step, title, tables, findings.checks, files, findings.weak_sets)
 
 
 _NEEDS: dict[str, Callable[[], object]] = {

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mayolab.report.findings import finding_table
 from mayolab.report.result import Column, Table
 from mayolab.reproduce.parts import PARTS
 
@@ -47,6 +48,8 @@ def _verdict(manifest: Mapping[str, Any]) -> str:
 
 
 def _notes(manifest: Mapping[str, Any]) -> Iterator[str]:
+    if found := manifest.get("finding"):  # The manifests of version 0.1.0 have none.
+        yield finding_table(found).title
     for step in manifest["steps"]:
         for line in step["unexplained"]:
             yield f"Unexplained in {step['step']}: {line}"

@@ -1,17 +1,21 @@
 """Every table that `mayolab table` knows, by name."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mayolab._errors import InputError, unknown
 from mayolab._progress import Progress, quietly
 from mayolab.estimators.cost_models import SPECIFICATION, CostModel
-from mayolab.estimators.evaluation import evaluate
+from mayolab.estimators.evaluation import Evaluation, evaluate
 from mayolab.estimators.registry import EVERY_ATTACK, AttackChoice
 from mayolab.params import ParameterSet, tradeoff_sets
 from mayolab.params.catalogue import base_sets
+from mayolab.params.completion import complete
 from mayolab.report.comparison import RegeneratedTable
+from mayolab.report.design import Design
+from mayolab.report.parameter_tables import parameters_result
 from mayolab.report.result import Column, Result, Table
+from mayolab.report.security_tables import security_result
 from mayolab.report.summaries import security_today
 from mayolab.tables import security, sizes
 
@@ -58,32 +62,55 @@ TABLES: dict[str, PublishedTable | TodaysTable] = {
         tradeoff_sets,
     ),
 }
+# The tables that are made for sets of the user's choice.
+TABLES_OF_SETS = {
+    "parameters": "any sets, as in MAYO's Table 2.1: parameters, f(z), whipping table and sizes",
+    "security": "any sets, as in MAYO's Table 5.1, with the best costs and the verdicts",
+}
 
 
 def build_table(
     name: str,
+    sets: Sequence[ParameterSet] = (),
     model: CostModel = SPECIFICATION,
     progress: Progress = quietly,
     choice: AttackChoice = EVERY_ATTACK,
 ) -> Result:
-    """Compute one of TABLES. A published table gives a `RegeneratedTable`."""
-    if name not in TABLES:
-        raise unknown("table", name, TABLES)
-    entry = TABLES[name]
+    """Compute one of TABLES or TABLES_OF_SETS. A published table gives a `RegeneratedTable`."""
+
+    def evaluated(sets: Iterable[ParameterSet]) -> list[Evaluation]:
+        return [evaluate(params, model=model, choice=choice) for params in progress(sets, "sets")]
+
+    _check_request(name, bool(sets))
+    entry = TABLES.get(name)
     if isinstance(entry, TodaysTable):
-        evaluations = [
-            evaluate(params, model=model, choice=choice)
-            for params in progress(entry.sets(), "sets")
-        ]
-        return security_today(entry.title, evaluations, entry.notes)
+        return security_today(name, entry.title, evaluated(entry.sets()), entry.notes)
+    if name == "security":
+        return security_result(evaluated(sets))
     if model.name != SPECIFICATION.name or choice != EVERY_ATTACK:
+        reason = "is compared with its source" if entry else "has no costs"
         raise InputError(
-            f"{name} is compared with its source, so it takes no cost model or choice of attacks; "
-            "use `mayolab estimate` or a table whose name ends in -today"
+            f"the table {name} {reason}, so it takes no cost model or choice of attacks; "
+            "use `mayolab table security` or a table whose name ends in -today"
         )
-    return entry.regenerate()
+    if entry:
+        return replace(entry.regenerate(), label=name)
+    return parameters_result([Design(complete(params, None, progress)) for params in sets])
+
+
+def _check_request(name: str, has_sets: bool) -> None:
+    if name not in TABLES and name not in TABLES_OF_SETS:
+        raise unknown("table", name, [*TABLES_OF_SETS, *TABLES])
+    if name in TABLES_OF_SETS and not has_sets:
+        raise InputError(f"the table {name} needs at least one parameter set, such as MAYO1")
+    if name in TABLES and has_sets:
+        raise InputError(
+            f"the table {name} has its own sets; `parameters` and `security` take yours"
+        )
 
 
 def table_of_tables() -> Table:
-    rows = [{"name": name, "description": entry.description} for name, entry in TABLES.items()]
-    return Table([Column("name", "Table"), Column("description", "What it holds")], rows)
+    descriptions = {name: entry.description for name, entry in TABLES.items()} | TABLES_OF_SETS
+    rows = [{"name": name, "description": text} for name, text in descriptions.items()]
+    columns = [Column("name", "Table"), Column("description", "What it holds")]
+    return Table(columns, rows, "The tables", label="tables")

@@ -8,8 +8,9 @@ from mayolab.estimators.published import published_tables
 from mayolab.params import MayoParameters, ParameterSet, named_sets, tradeoff_sets, with_polynomial
 from mayolab.params.completion import polynomial_text
 from mayolab.params.sets import LEVEL_LOG2_GATES
-from mayolab.report import paper_style, paper_tables
+from mayolab.report import paper_tables
 from mayolab.report.comparison import Cell, RegeneratedTable
+from mayolab.report.set_names import dimensions
 from mayolab.search.pareto import ParetoSearch
 from mayolab.search.query import Query
 
@@ -92,8 +93,7 @@ def mayo_tradeoffs() -> RegeneratedTable:
         "A KB is 1,024 bytes, rounded up; Table 2.1 rounds the same keys to nearest.",
         f"The rows with k = 2 lack the stated margin against intersection ({intersections}).",
         *(
-            f"The rule also gives {paper_style.dimensions(params)} at level {level}, "
-            "which the table omits."
+            f"The rule also gives {dimensions(params)} at level {level}, which the table omits."
             for (level, _), params in found.items()
         ),
     ]
@@ -111,8 +111,8 @@ def _tradeoff_cells(
     params: MayoParameters, by_rule: ParameterSet | None, printed: list[int]
 ) -> Iterator[Cell]:
     name = f"level {params.level}, k = {params.k}"
-    shape = paper_style.dimensions(by_rule) if by_rule else "none"
-    published_shape = paper_style.dimensions(params)
+    shape = dimensions(by_rule) if by_rule else "none"
+    published_shape = dimensions(params)
     yield Cell(name, "parameters", "", shape, published_shape, shape == published_shape)
     public_key, signature, expanded_secret, expanded_public = printed
     yield _bytes(name, params, "public_key", public_key)
