@@ -1,158 +1,206 @@
-"""Figures recorded from CryptographicEstimators agree with ours, or differ for a stated reason.
+"""Wherever CryptographicEstimators is over a bit cheaper than our best cost, we can say why.
 
-Each reason is tested by applying it: the tool's convention, put on our counts, gives its figure.
-benchmarks/cryptographic_estimators_figures.py recorded the figures.
+A cause is accepted only if it gives the tool's figure, and if the figure without it is no longer
+a bit under ours. docs/results/second-opinion.md describes the causes.
 """
 
-import json
-from math import comb, e, log2
+import re
+from collections import Counter
+from functools import cache
+from math import comb, e, inf, log2
 from pathlib import Path
 
 import pytest
 
-from mayolab import parameter_set
-from mayolab.estimators import estimate_attack, operating_degree, xl
-from mayolab.params import named_sets
+from mayolab.estimators import CostModel, crossbred, estimate_attack, xl
+from mayolab.estimators.registry import attack_named, not_modelled
+from mayolab.estimators.wedge import kernel_dimension
+from support.second_opinion import (
+    figures,
+    log2_multiplication,
+    records,
+    reduced,
+    their_xl,
+    unguessed_xl,
+)
 
-RECORDS = [
-    (parameter_set(record["set"]), record["attacks"])
-    for line in Path(__file__).with_name("cryptographic_estimators.jsonl").read_text().splitlines()
-    for record in [json.loads(line)]
-]
-# The tool's claw figures are half of its own formula: converting from gates, it takes the logarithm
-# of one multiplication to be 1.
-LOST_BIT = 1
-
-
-def over(scheme):
-    records = [record for record in RECORDS if record[0].scheme == scheme]
-    return pytest.mark.parametrize(("params", "theirs"), records, ids=[str(r[0]) for r in records])
-
-
-def ours(attack, params):
-    return estimate_attack(attack, params, quantum=False).log2_gates
-
-
-def figure(theirs, attack):
-    return pytest.approx(theirs[attack]["log2_gates"], abs=0.001)
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "results" / "second-opinion.md"
+ONE_BIT = 1.001  # The figures have three decimals.
+ATTACKS = {
+    "KipnisShamir": "kipnis-shamir",
+    "ReconciliationAttack": "reconciliation",
+    "IntersectionAttack": "intersection",
+    "ClawFinding": "claw",
+    "CollisionAttack": "claw",
+    "WedgeAttack": "wedge",
+}
 
 
-def log2_gates(q):
-    return log2(2 * log2(q) ** 2 + log2(q))
+def near(log2_gates):
+    return pytest.approx(log2_gates, abs=0.002)
 
 
-def uov_discount(q):
-    """For UOV the tool prices a multiplication at log2(q)^2 gates."""
-    return log2_gates(q) - 2 * log2(log2(q))
+@cache
+def estimate(attack, params):
+    return estimate_attack(attack, params, quantum=False)
 
 
-def unguessed_xl(variables, equations, q):
-    degree = operating_degree(variables, equations)
-    return log2_gates(q) + log2(3 * comb(variables + degree, degree) ** 2 * comb(variables + 2, 2))
+def best(attack, params):
+    cost = estimate(attack, params).log2_gates_best
+    return inf if cost is None else cost
 
 
-def restricted_xl(variables, equations, q):
-    """The tool's XL never guesses every variable."""
-    return min(
-        (variables - free) * log2(q) + unguessed_xl(free, equations, q)
-        for free in range(1, min(variables, equations - 1) + 1)
-    )
+def ours(figure):
+    """Our best cost for the same attack, or for the same reconciliation system."""
+    params = figure.params
+    if figure.part == "reconciliation":
+        return xl(min(params.v, params.m), params.m, params.q).log2_gates_best
+    return best(ATTACKS[figure.algorithm], params)
 
 
-def test_more_than_twenty_unofficial_sets_are_recorded():
-    official = {(p.n, p.m, p.o, p.k, p.q) for p in named_sets().values()}
-    assert len({(p.n, p.m, p.o, p.k, p.q) for p, _ in RECORDS} - official) == 26
+def reconciliation(figure, params):
+    """Of the q^(v-m) zeros of the system, one is oil."""
+    v, m, q = params.v, params.m, params.q
+    assert v > m and figure.log2_gates == near(their_xl(*reduced(v, m), q))
+    assert ours(figure) <= (v - m) * log2(q) + their_xl(m, m, q) + ONE_BIT
+    return "any-zero"
 
 
-@over("mayo")
-def test_mayo_kipnis_shamir_and_intersection_agree(params, theirs):
-    for attack in ("kipnis-shamir", "intersection"):
-        assert ours(attack, params) == figure(theirs, attack)
+def intersection(figure, params):
+    n, o, q, equations = params.n, params.o, params.q, 3 * params.m - 2
+    if n <= 2 * o:
+        assert best("kipnis-shamir", params) <= log2_multiplication(q) + 2.8 * log2(n) + 1e-9
+        return "already-broken"
+    log2_attempts = (n - 3 * o + 1) * log2(q)
+    assert figure.log2_gates == near(log2_attempts + their_xl(*reduced(n, equations), q))
+    assert ours(figure) <= max(0, log2_attempts) + their_xl(n, equations, q) + ONE_BIT
+    return "any-zero" if n > equations else "part-of-an-attempt"
 
 
-@over("mayo")
-def test_mayo_reconciliation(params, theirs):
-    """With v > m the tool fixes the surplus variables for free, though most zeros are not oil."""
-    surplus = max(0, params.v - params.m) * log2(params.q)
-    cost = ours("reconciliation", params) - surplus
-    if params.q == 4:  # Here it is cheapest to guess everything.
-        assert cost < theirs["reconciliation"]["log2_gates"] < cost + 1
+def wedge(figure, params):
+    v, m, q, a = params.v, params.m, params.q, figure.settings["o_prime"]
+    count = 3 * comb(v + 2, 2) * comb(v + a, a) ** 2
+    assert figure.log2_gates == near(log2(count) + log2_multiplication(q))
+    if q % 2:
+        return "odd-wedge"
+    if v >= 2 * m:
+        return "wedge-kernel"
+    terms = [(-1) ** i * comb(m + i - 1, i) * comb(v + a, v + 2 * i) for i in range(a // 2 + 1)]
+    assert sum(terms[:-1]) <= 1 < sum(terms) == kernel_dimension(v, m, a)
+    return "wedge-sum"
+
+
+def claw(figure, params):
+    """Converting from gates, the tool takes the logarithm of one multiplication to be 1."""
+    inputs, salts = (2 ** figure.settings[size] for size in "XY")
+    if figure.algorithm == "ClawFinding":
+        gates = 36 * params.m * inputs + 2**17 * salts
     else:
-        assert cost == figure(theirs, "reconciliation")
+        gates = (1.5 * params.m * log2(params.q) * inputs + 2**17.5 * salts) / (1 - e**-1.25)
+    assert figure.log2_gates == near(log2(gates) - 1)
+    assert ours(figure) <= log2(gates) + ONE_BIT
+    return "lost-bit"
 
 
-@over("mayo")
-def test_mayo_direct(params, theirs):
-    """The tool takes the largest of Hashimoto's three terms; the specification adds them."""
-    m, q = params.m, params.q
-    l, a = (theirs["direct"]["settings"][key] for key in "ka")
-    terms = (
-        log2(m - a - l + 1) + restricted_xl(a, a, q),
-        l * log2(q) + restricted_xl(a - 1, a - 1, q),
-        l * log2(q) + unguessed_xl(m - a - l, m - a, q),
-    )
-    assert max(terms) == figure(theirs, "direct")
-    # The specification needs more variables than this, and the tool is content with as many.
-    if params.k * params.n != (a + 1) * (m - l - a + 1):
-        # Ours can be less than the sum, as it may guess within the main system too.
-        assert ours("direct", params) <= log2(sum(2**term for term in terms)) + 1e-9
-    assert abs(ours("direct", params) - max(terms)) < (4.5 if q == 4 else 1.01)
+def small_system(figure, params):
+    """The tool may be right, and the report lists these algorithms as not modelled."""
+    assert figure.algorithm in ("ExhaustiveSearch", "F5", "HybridF5", "Crossbred")
+    assert figure.log2_gates < 50 and ours(figure) < figure.log2_gates + 5
+    assert any("F5" in entry for entry in not_modelled(params))
+    return "small-system"
 
 
-@over("mayo")
-def test_mayo_claw(params, theirs):
-    """The tool has round 1's formula, with 36 gates for a multiplication in any field."""
-    round_one = parameter_set({key: getattr(params, key) for key in "nmokq"} | {"round": 1})
-    cost = ours("claw", round_one) + (log2(36) - log2_gates(params.q)) / 2
-    assert cost - LOST_BIT == figure(theirs, "claw")
+CAUSES = {each.__name__: each for each in (reconciliation, intersection, wedge, claw)}
 
 
-@over("uov")
-def test_uov_kipnis_shamir(params, theirs):
-    assert ours("kipnis-shamir", params) - uov_discount(params.q) == figure(theirs, "kipnis-shamir")
+@cache
+def causes(algorithm):
+    explain = CAUSES.get(ATTACKS.get(algorithm), small_system)
+    compared = (each for each in figures(algorithm) if each.part != "forgery")
+    cheaper = (each for each in compared if each.log2_gates < ours(each) - ONE_BIT)
+    return Counter(explain(figure, figure.params) for figure in cheaper)
 
 
-@over("uov")
-def test_uov_intersection(params, theirs):
-    """The tool takes no number of vectors for which the attack may fail and be repeated."""
-    n, m, q = params.n, params.m, params.q
-    found = estimate_attack("intersection", params, quantum=False)
-    cost = found.log2_gates
-    if found.settings["vectors"] != theirs["intersection"]["settings"]["k"]:
-        assert found.settings["vectors"] == 3 and 2 * n > 5 * m
-        cost = xl(2 * n - 3 * m, 3 * m - 2, q).log2_gates
-        assert found.log2_gates < cost
-    assert cost - uov_discount(q) == figure(theirs, "intersection")
+ALGORITHMS = sorted({figure.algorithm for figure in figures()})
 
 
-@over("uov")
-def test_uov_direct(params, theirs):
-    """The tool's fastest solver is polynomial XL, of whose two terms it takes the larger."""
-    excess = ours("polynomial-xl", params) - uov_discount(params.q) - theirs["direct"]["log2_gates"]
-    assert -0.001 < excess <= 1
+def test_the_sets_are_many_and_varied():
+    sets = {figure.params for figure in figures()}
+    assert len(sets) == len(records()) >= 300
+    assert {2, 3, 4, 9, 16, 31, 243, 256, 2**32} <= {params.q for params in sets}
+    assert any(p.n == p.m + 1 for p in sets) and any(p.n == 10 * p.m for p in sets)
+    assert sum(p.k == 1 and p.is_whipped for p in sets) >= 20
+    assert sum(p.m >= 40 for p in sets) >= 24
 
 
-@over("uov")
-def test_uov_claw(params, theirs):
-    """The tool charges 1.5 m log2(q) gates an evaluation and 2^17.5 a hash, and counts failures."""
-    m, q = params.m, params.q
-    lists = theirs["claw"]["settings"]
-    work = 1.5 * m * log2(q) * 2 ** lists["X"] + 2 ** (17.5 + lists["Y"])
-    assert log2(work / (1 - e**-1.25)) - LOST_BIT == figure(theirs, "claw")
-    # Its lists are not balanced, so ours at its prices is a little less than their cost.
-    log2_prices = log2(1.5 * log2(q)) - log2_gates(q) + 17.5 - 17
-    log2_coverage = lists["X"] + lists["Y"] - m * log2(q)
-    assert 0 <= log2(work) - ours("claw", params) - (log2_prices + log2_coverage) / 2 < 0.5
+def test_no_algorithm_forges_for_a_bit_less():
+    """The tool has nothing like the geometric forgery, so that is left out."""
+    cheapest = {}
+    for figure in figures():
+        if figure.part == "forgery":
+            cheapest[figure.params] = min(figure.log2_gates, cheapest.get(figure.params, inf))
+    assert len(cheapest) == len(records())
+    forgeries = [attack_named("just-guess"), attack_named("direct")]
+    for params, cost in cheapest.items():
+        assert any(each.costs_less(params, cost + ONE_BIT, CostModel()) for each in forgeries), (
+            params
+        )
 
 
-@pytest.mark.parametrize(("params", "theirs"), RECORDS, ids=[str(r[0]) for r in RECORDS])
-def test_wedge(params, theirs):
-    """The tool also applies it in odd characteristic, which Ran's paper does not cover."""
-    found = estimate_attack("wedge", params, quantum=False)
-    if params.q % 2:
-        assert "characteristic 2" in found.not_applicable
-    elif found.not_applicable:
-        assert theirs["wedge"]["log2_gates"] is None
-    else:
-        discount = uov_discount(params.q) if params.scheme == "uov" else 0
-        assert found.log2_gates - discount == figure(theirs, "wedge")
+def test_the_manual_counts_every_figure_that_is_a_bit_cheaper_under_its_cause():
+    listed = re.findall(r"^\| `([a-z-]+)` \| (\d+) \|", PAGE.read_text(), re.M)
+    found = sum(map(causes, ALGORITHMS), Counter())
+    assert found == {cause: int(count) for cause, count in listed}
+
+
+def test_kipnis_shamir_agrees():
+    for figure in figures("KipnisShamir"):
+        assert estimate("kipnis-shamir", figure.params).log2_gates == near(figure.log2_gates), (
+            figure
+        )
+
+
+def test_the_wedge_agrees_at_the_same_dimension():
+    pairs = [
+        (f, estimate("wedge", f.params)) for f in figures("WedgeAttack") if f.params.q % 2 == 0
+    ]
+    same = [(f, found) for f, found in pairs if found.settings.get("a") == f.settings["o_prime"]]
+    assert len(same) >= 30
+    for figure, found in same:
+        assert found.log2_gates == near(figure.log2_gates), figure
+
+
+def test_xl_agrees_where_the_field_equations_play_no_part():
+    large = [f for f in figures("BooleanSolveFXL") if f.params.q > 2 * f.params.m]
+    compared = [f for f in large if f.part == "reconciliation" and f.params.v >= 12]
+    assert len(compared) >= 50
+    for figure in compared:
+        v, m, q = figure.params.v, figure.params.m, figure.params.q
+        assert xl(min(v, m), m, q).log2_gates == near(figure.log2_gates), figure
+
+
+def test_hashimoto_agrees_but_that_the_tool_takes_the_largest_term_for_the_sum():
+    for figure in figures("Hashimoto"):
+        m, q, l, a = figure.params.m, figure.params.q, figure.settings["k"], figure.settings["a"]
+        terms = (
+            log2(m - a - l + 1) + their_xl(a, a, q),
+            l * log2(q) + their_xl(a - 1, a - 1, q),
+            l * log2(q) + unguessed_xl(m - a - l, m - a, q)[0],
+        )
+        assert max(terms) == near(figure.log2_gates), figure
+
+
+def test_crossbred_has_the_tools_degree_and_cost():
+    compared = [f for f in figures("Crossbred") if f.params.q <= 8 and f.log2_gates > 40]
+    assert len(compared) >= 90
+    for figure in compared:
+        params, (degree, d, k) = figure.params, (figure.settings[key] for key in "Ddk")
+        variables = params.k * params.n if figure.part == "forgery" else min(params.v, params.m)
+        n, m = reduced(variables, params.m)
+        found, columns = crossbred.degree_and_columns(n, m, k, d, params.q)
+        assert found == degree, figure
+        once = min(columns**2.81, 3 * comb(k + d, d) * comb(n + 2, 2) * columns**2)
+        if d <= 2:
+            monomials = comb(k + d, d) - (k if params.q == d == 2 else 0)
+            count = once + m * params.q ** (n - k) * monomials**2.81
+            assert log2(count) + log2_multiplication(params.q) == near(figure.log2_gates), figure
