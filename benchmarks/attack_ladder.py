@@ -24,7 +24,8 @@ from mayolab.attacks import Budget
 from mayolab.attacks.registry import ATTACKS
 from mayolab.attacks.seed_reuse import twin
 from mayolab.report.result import Column, Table
-from mayolab.solvers.native import kernels
+from mayolab.solvers.budget import Meter
+from mayolab.solvers.linear import Algebra
 
 CORES = 2
 # The stopwatch here is the limit. The commands' model must not refuse a rung before it is tried.
@@ -65,7 +66,7 @@ def commands_for(attack, params, folder):
     command = [sys.executable, "-m", "mayolab", "attack", attack, params.name, "--format", "json"]
     command += ["--max-seconds", str(LOOSE_BUDGET.seconds)]
     key, _ = mayolab.signer(params).keygen(hashlib.shake_256(b"ladder").digest(params.seed_bytes))
-    kernels("auto")
+    Algebra(params.q, Meter(LOOSE_BUDGET))
     if attack == "seed-reuse":  # It makes its own key, and signs under two sets.
         mayolab.signer(twin(params))
     else:

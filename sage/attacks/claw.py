@@ -118,7 +118,9 @@ def _run(run: Run) -> bytes:
     while True:
         base = algebra.random(run.rng, size)
         local = restrict(algebra, forms, np.vstack([directions, base]))
-        steps = _packed(algebra, algebra.product(powers_of_two, polar(local)[:, -1, :-1].T))
+        steps = _packed(
+            algebra, algebra.product(powers_of_two, polar(algebra, local)[:, -1, :-1].T)
+        )
         values[:1] = _packed(algebra, local[None, :, -1, -1])
         for bit, step in enumerate(steps):
             np.bitwise_xor(values[: 1 << bit], step, out=values[1 << bit : 2 << bit])

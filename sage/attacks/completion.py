@@ -45,7 +45,7 @@ def _more_oil(
 ) -> Iterator[Elements]:
     """Yield vectors that may be oil. The caller must check them, as P has other zeros too."""
     algebra = solver.algebra
-    for matrix in polar(restrict(algebra, forms[:_RADICALS_TRIED], around)):
+    for matrix in polar(algebra, restrict(algebra, forms[:_RADICALS_TRIED], around)):
         yield algebra.product(algebra.kernel(matrix), around)
 
     # Exactly one oil vector ends in each unit vector. Look for one that is new.

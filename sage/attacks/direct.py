@@ -116,7 +116,7 @@ def _orthogonal_complement(run: Run, equations: Elements, Y: Elements, *more: El
 def _isotropic_space(run: Run, equations: Elements, dimension: int) -> Elements | None:
     """Build Y a vector at a time, each from a equations in a unknowns. None at a dead end."""
     algebra = run.algebra
-    linear_terms = polar(equations[:-1])[:, -1]
+    linear_terms = polar(algebra, equations[:-1])[:, -1]
     Y = np.zeros((0, equations.shape[1]), np.uint8)
     while len(Y) < dimension:
         room = _orthogonal_complement(run, equations, Y, linear_terms)
@@ -138,7 +138,7 @@ def _solve_reduced(run: Run, system: Elements, a: int, l: int) -> Iterator[Solut
         for partial in run.solver.solutions(restrict(algebra, system[: a - 1], along_X)):
             along_Y = np.vstack([Y, algebra.product(partial.point, along_X)])
             linear = restrict(algebra, system[a - 1 : a], along_Y)[0]
-            condition = np.append(polar(linear)[-1, :-1], linear[-1, -1])
+            condition = np.append(polar(algebra, linear)[-1, :-1], linear[-1, -1])
             space = affine_slice(
                 algebra, algebra.product(algebra.kernel(condition[None]), along_Y), m
             )

@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
 from mayolab.scheme.sagemath import Polynomial, finite_field, sage
 from mayolab.solvers.budget import Meter
+from mayolab.solvers.forms import coefficient_rows
 from mayolab.solvers.linear import Algebra, Elements
 
 
@@ -18,10 +18,8 @@ def solutions(algebra: Algebra, forms: Elements) -> Iterator[Elements]:
     elements = [field.from_integer(number) for number in range(algebra.q)]
     ring = sage.PolynomialRing(field, size - 1, "y", order="degrevlex")
     y = [*ring.gens(), ring.one()]
-    pairs = list(combinations_with_replacement(range(size), 2))
-    monomials = [y[i] * y[j] for i, j in pairs]
-    low, high = np.array(pairs).T
-    rows = forms[:, low, high] ^ forms[:, high, low] * (low != high)
+    monomials = [y[i] * y[j] for j in range(size) for i in range(j + 1)]
+    rows = coefficient_rows(algebra.field, forms)
     equations = [
         sum((elements[c] * term for c, term in zip(row, monomials, strict=True)), ring.zero())
         for row in rows.tolist()

@@ -17,7 +17,7 @@ from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings, allowed_v
 from mayolab.params import ParameterSet
 from mayolab.solvers import hybrid
 from mayolab.solvers.budget import Budget
-from mayolab.solvers.forms import pairing, polar, restrict
+from mayolab.solvers.forms import coefficient_rows, forms_of_rows, pairing, polar, restrict
 from mayolab.solvers.linear import Elements
 
 _MAX_VECTORS = 4
@@ -56,7 +56,7 @@ def _run(run: Run) -> Elements:
         system = _independent(
             run,
             [restrict(algebra, forms, part) for part in parts]
-            + [pairing(algebra, polar(forms), *pair) for pair in combinations(parts, 2)],
+            + [pairing(algebra, polar(algebra, forms), *pair) for pair in combinations(parts, 2)],
         )
         for solution in run.solver.solutions(system, run.settings["guesses"], tally="systems"):
             vectors = algebra.product(solution.point, candidates).reshape(len(parts), -1)
@@ -70,7 +70,7 @@ def _equal_images(run: Run) -> Elements:
     """A basis of the (u_1, ..., u_j) with M_1 u_1 = ... = M_j u_j, for fresh random M_i."""
     algebra, (m, n, _), j = run.algebra, run.key.forms.shape, run.settings["vectors"]
     weights = algebra.random(run.rng, j, m)
-    chosen = algebra.product(weights, polar(run.key.forms).reshape(m, -1)).reshape(j, n, n)
+    chosen = algebra.product(weights, polar(algebra, run.key.forms).reshape(m, -1)).reshape(j, n, n)
     conditions = np.zeros((j - 1, n, j, n), np.uint8)
     for i in range(1, j):
         conditions[i - 1, :, 0], conditions[i - 1, :, i] = chosen[0], chosen[i]
@@ -80,9 +80,8 @@ def _equal_images(run: Run) -> Elements:
 def _independent(run: Run, groups: list[Elements]) -> Elements:
     """Drop dependent equations, since the solver chooses its degree by their number."""
     system = np.concatenate(groups)
-    size = system.shape[1]
-    upper = np.triu(system) ^ np.tril(system, -1).swapaxes(1, 2)
-    independent = run.algebra.span(upper.reshape(len(system), -1)).reshape(-1, size, size)
+    rows = run.algebra.span(coefficient_rows(run.algebra.field, system))
+    independent = forms_of_rows(rows, system.shape[1])
     run.observed["equations"] = len(independent)
     return independent
 

@@ -16,7 +16,8 @@ from mayolab.attacks.model import Plan, Run, RunnableAttack, Settings
 from mayolab.params import ParameterSet
 from mayolab.solvers.budget import Budget, RunCost
 from mayolab.solvers.forms import evaluate, polar
-from mayolab.solvers.linear import Algebra, Elements, identity, padded
+from mayolab.solvers.linear import Algebra, Elements, identity
+from mayolab.solvers.native import padded
 
 _BATCH_BYTES = 2**20
 # Moving one matrix entry through NumPy takes about as long as this many multiplications.
@@ -34,7 +35,7 @@ def _plan(params: ParameterSet, _settings: Settings, _budget: Budget) -> Plan:
 
 def _run(run: Run) -> Elements:
     algebra, forms, (m, n, _) = run.algebra, run.key.forms, run.key.forms.shape
-    flat = polar(forms).reshape(m, n * n)
+    flat = polar(algebra, forms).reshape(m, n * n)
     most = max(1, _BATCH_BYTES // ((algebra.q + 1) * n * n))
     pencils = 1
     while True:

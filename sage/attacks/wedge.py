@@ -15,6 +15,7 @@ from mayolab.params import ParameterSet
 from mayolab.solvers import macaulay
 from mayolab.solvers.budget import Budget
 from mayolab.solvers.linear import Elements
+from mayolab.solvers.monomials import times_variable
 
 
 def _plan(params: ParameterSet, settings: Settings, _budget: Budget) -> Plan:
@@ -36,7 +37,7 @@ def _run(run: Run) -> Elements:
     if len(kernel) != 1:
         raise AttackFailed(f"the kernel has dimension {len(kernel)}, not 1, at a={a}")
     # The entries at {i} and the last a - 1 indices form an oil vector.
-    columns = macaulay.times_variable(kept, a, True)[-2]
+    columns = times_variable(kept, a, True)[-2]
     vector = np.pad(np.pad(kernel[0], (0, 1))[columns], (0, run.params.n - kept))
     oil = complete(run.solver, run.key.forms, run.params.o, vector[None])
     if oil is None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mayolab._errors import InputError, MissingDependencyError, SigningError
     from mayolab._key_calls import keygen, sign, verify
     from mayolab._signer import Signer
-    from mayolab.api import bench, design, estimate, explain, export, profile, table
+    from mayolab.api import bench, design, estimate, explain, export, profile, solve, table
     from mayolab.estimators.citations import cite
     from mayolab.params import parameter_set
 
@@ -32,6 +32,7 @@ __all__ = [
     "profile",
     "sign",
     "signer",
+    "solve",
     "table",
     "verify",
 ]
@@ -42,7 +43,7 @@ _MODULES = {
     "_errors": ("InputError", "MissingDependencyError", "SigningError"),
     "_key_calls": ("keygen", "sign", "verify"),
     "_signer": ("Signer",),
-    "api": ("bench", "design", "estimate", "explain", "export", "profile", "table"),
+    "api": ("bench", "design", "estimate", "explain", "export", "profile", "solve", "table"),
     "estimators.citations": ("cite",),
     "params": ("parameter_set",),
 }

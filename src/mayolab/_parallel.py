@@ -79,7 +79,7 @@ def parallel_map(
     >>> parallel_map(abs, [-3, 1, -2], jobs=2)
     [3, 1, 2]
     """
-    return list(_in_order(run_tasks(function, tasks, jobs=jobs, scheduler=scheduler)))
+    return list(in_order(run_tasks(function, tasks, jobs=jobs, scheduler=scheduler)))
 
 
 def stream_map(
@@ -101,10 +101,12 @@ def stream_map(
         if may_fork and slow_in_a_row == 2:
             break
     while batch := list(islice(remaining, max(_TASKS_PER_BATCH, 2 * (jobs or 0)))):
-        yield from _in_order(run_tasks(function, batch, jobs=jobs))
+        yield from in_order(run_tasks(function, batch, jobs=jobs))
 
 
-def _in_order(arrivals: Generator[tuple[int, _Result], None, None]) -> Iterator[_Result]:
+def in_order(
+    arrivals: Generator[tuple[int, _Result], None, None],
+) -> Generator[_Result, None, None]:
     """Yield each result as soon as those of all earlier tasks have arrived."""
     waiting, next_index = {}, 0
     with closing(arrivals):
@@ -127,6 +129,14 @@ def check_workers(jobs: int | None, scheduler: str | None) -> None:
                 f"a scheduler's address looks like tcp://HOST:PORT, not {shorten(scheduler)}"
             )
         require_extra("experiments", "a Dask cluster", "distributed")
+
+
+def worker_count(jobs: int | None, scheduler: str | None) -> int:
+    """How many tasks can run at once. For a cluster, this waits until it has a worker."""
+    if scheduler is None:
+        return _checked_jobs(jobs)
+    with _connected(scheduler, ()) as client:
+        return int(sum(client.nthreads().values()))
 
 
 def _checked_jobs(jobs: int | None) -> int:
@@ -215,17 +225,12 @@ def _on_cluster(
     address: str,
     preload: Sequence[str],
 ) -> Generator[tuple[int, _Result], None, None]:
-    from distributed import Client, KilledWorker, as_completed
+    from distributed import KilledWorker, as_completed
     from distributed.client import FutureCancelledError
 
     if not tasks:
         return
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, RuntimeError, TypeError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with _without_logged_tracebacks(), client:
-        _prepare_workers(client, address, preload)
+    with _connected(address, preload) as client:
         futures = client.map(function, list(tasks.values()), pure=False)
         indices = {future.key: index for future, index in zip(futures, tasks, strict=True)}
         try:
@@ -235,6 +240,19 @@ def _on_cluster(
                 future.release()
         except (KilledWorker, FutureCancelledError) as error:
             raise WorkerError(f"the cluster at {address} lost a task: {error}") from None
+
+
+@contextmanager
+def _connected(address: str, preload: Sequence[str]) -> Iterator[Any]:
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, RuntimeError, TypeError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with _without_logged_tracebacks(), client:
+        _prepare_workers(client, address, preload)
+        yield client
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """The calls that `import mayolab` gives. Each imports only what it runs."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from mayolab._backends import HARDWARE_BACKENDS
 from mayolab._errors import InputError
@@ -18,6 +19,11 @@ from mayolab.params.completion import complete
 from mayolab.report.design import Design
 from mayolab.report.estimates import Report
 from mayolab.report.result import Result
+
+if TYPE_CHECKING:
+    from mayolab.report.solving import SolveReport
+    from mayolab.solvers import Budget
+    from mayolab.solvers.reading import FieldLike
 
 # NIST's bound on signatures, and a like number of hashes, for whichever count is not given.
 _DEFAULT_QUERIES = 2**64
@@ -273,6 +279,69 @@ def bench(
         seconds=seconds,
     )
     return bench_table(measured)
+
+
+def solve(
+    system: Any,
+    *,
+    field: "FieldLike" = None,
+    all_solutions: bool = False,
+    degrees: bool = False,
+    method: str = "auto",
+    guesses: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    checkpoint_seconds: float = 60,
+    budget: "Budget | None" = None,
+    backend: str = "auto",
+    announce: Callable[[str], object] | None = None,
+) -> "SolveReport":
+    """Solve quadratic equations over GF(2^k) or GF(p), for up to 256 elements.
+
+    A system that is modelled to be past the budget raises InputError at once.
+
+    Args:
+        system: a file's path, a list of strings, SageMath's polynomials or their ideal, or a
+            `mayolab.solvers.QuadraticSystem`.
+        field: where the system names none: 31, "GF(31)" or "GF(2)[a] / a^4 + a + 1".
+        all_solutions: find every solution, not just one.
+        degrees: also measure the operating degree and the first-fall degree.
+        method: "auto", "elimination", "wiedemann", "polynomial-xl" or "exhaustive".
+        guesses: the number of variables to guess; by default, whichever is fastest.
+        seed: fixes the random choices.
+        jobs: the number of local cores to use; by default, all.
+        scheduler: the address of a Dask cluster to use instead.
+        checkpoint: a folder to save the run in, and to resume it from.
+        checkpoint_seconds: the time between two saves.
+        budget: a `mayolab.solvers.Budget`; by default, an hour and 4 GiB.
+        backend: the C code, such as "avx2" or "portable"; "auto" is the fastest.
+        announce: is given the plan and its cost before the start, as `print` could be.
+
+    >>> solve(["x^2 + y^2 = 2", "x*y = 1"], field=31, all_solutions=True).solutions
+    [[1, 1], [30, 30]]
+    """
+    from mayolab.report.solving import SolveReport
+    from mayolab.solvers.reading import as_system
+    from mayolab.solvers.runner import DEFAULT_BUDGET, SolverOptions, solve_system
+
+    options = SolverOptions(
+        all_solutions=bool(all_solutions),
+        degrees=degrees,
+        method=method,
+        guesses=guesses,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        checkpoint=None if checkpoint is None else Path(checkpoint),
+        checkpoint_seconds=checkpoint_seconds,
+        budget=budget or DEFAULT_BUDGET,
+        backend=backend,
+        progress=on_terminal,
+        announce=announce,
+    )
+    return SolveReport(solve_system(as_system(system, field), options))
 
 
 def _sets(sets: Sequence[SetLike]) -> list[ParameterSet]:

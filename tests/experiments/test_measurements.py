@@ -133,3 +133,21 @@ def test_refusals_leave_no_file(refusal, tmp_path, monkeypatch, line, cause):
     monkeypatch.chdir(tmp_path)
     assert cause in refusal("experiment", *line.split())
     assert not list(tmp_path.iterdir())
+
+
+def test_wiedemann_takes_fewer_passes_than_the_estimators_three():
+    """With m = 2n the sequence is 1.5 passes, and its spare terms and the evaluation add little."""
+    rows = summary("xl-wiedemann", "passes", ["14,28", "14,28,31"])
+    assert rows["predicted"].tolist() == [3, 3] and rows["mean"].between(1.5, 1.75).all()
+
+
+def test_polynomial_xl_leaves_the_predicted_matrix():
+    results = run_experiment("polynomial-xl", ["8,8", "8,8,31"], trials=1, jobs=1)
+    assert {trial.status for trial in results.trials} == {"done"}
+    # (1-t^2)^8 / (1-t)^N starts with 1, 5, 7 for N = 5, and with 1, 6, 13, 8 for N = 6.
+    assert results.summary(["columns"])[["predicted", "mean"]].values.tolist() == [
+        [13, 13],
+        [28, 28],
+    ]
+    totals = results.summary(["multiplications"])
+    assert (totals["mean"] / totals["predicted"]).between(0.5, 1).all()

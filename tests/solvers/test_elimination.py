@@ -25,7 +25,7 @@ def algebra_over(q, target="auto", **limits):
 
 
 def in_sage(q, array):
-    elements = [finite_field(q).from_integer(number) for number in range(q)]
+    elements = [n if q % 2 else finite_field(q).from_integer(n) for n in range(q)]
     return sage.matrix(finite_field(q), *array.shape, [elements[x] for x in array.ravel().tolist()])
 
 
@@ -48,13 +48,18 @@ def test_products_match_sage(q, target, shape):
     assert algebra.meter.multiplications == np.prod(shape)
 
 
-@pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize(
     ("q", "rows", "rank", "columns"),
-    [(16, 5, 0, 7), (16, 70, 64, 65), (256, 30, 20, 130), (16, 1300, 500, 900)],
+    [
+        (16, 5, 0, 7),
+        (16, 70, 64, 65),
+        (256, 30, 20, 130),
+        (16, 1300, 500, 900),
+        (31, 400, 250, 300),
+    ],
 )
-def test_kernels_are_kernels_and_whole(q, target, rows, rank, columns):
-    algebra, rng = algebra_over(q, target), np.random.default_rng(rows)
+def test_kernels_are_kernels_and_whole(q, rows, rank, columns):
+    algebra, rng = algebra_over(q), np.random.default_rng(rows)
     basis = np.hstack([np.eye(rank, dtype=np.uint8), algebra.random(rng, rank, columns - rank)])
     mixing = np.vstack([np.eye(rank, dtype=np.uint8), algebra.random(rng, rows - rank, rank)])
     matrix = algebra.product(rng.permutation(mixing), rng.permutation(basis, axis=1))
@@ -63,7 +68,7 @@ def test_kernels_are_kernels_and_whole(q, target, rows, rank, columns):
     assert not algebra.product(matrix, kernel.T).any()
 
 
-def textbook_macaulay(forms, degree, exterior):
+def textbook_macaulay(q, forms, degree, exterior):
     choose = combinations if exterior else combinations_with_replacement
     variables = range(forms.shape[1])
     monomials = sorted(choose(variables, degree), key=lambda monomial: monomial[::-1])
@@ -73,13 +78,14 @@ def textbook_macaulay(forms, degree, exterior):
         rows.append(np.zeros(len(columns), np.uint8))
         for i, j in product(variables, repeat=2):
             if (monomial := tuple(sorted((*multiplier, i, j)))) in columns:
-                rows[-1][columns[monomial]] ^= form[i, j]
+                old, new = int(rows[-1][columns[monomial]]), int(form[i, j])
+                rows[-1][columns[monomial]] = (old + new) % q if q % 2 else old ^ new
     return np.array(rows)
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@settings(max_examples=25)
+@settings(max_examples=60)
 @given(
+    q=st.sampled_from([16, 31]),
     variables=st.integers(4, 8),
     equations=st.integers(1, 12),
     degree=st.integers(2, 4),
@@ -87,15 +93,15 @@ def textbook_macaulay(forms, degree, exterior):
     density=st.sampled_from([0.1, 1]),
 )
 def test_macaulay_kernel_is_that_of_the_written_out_matrix(
-    target, variables, equations, degree, exterior, density
+    q, variables, equations, degree, exterior, density
 ):
-    algebra, rng = algebra_over(16, target), np.random.default_rng([variables, equations])
+    algebra, rng = algebra_over(q), np.random.default_rng([variables, equations])
     forms = algebra.random(rng, equations, variables, variables)
     forms *= rng.random(forms.shape) < density
-    matrix = textbook_macaulay(forms, degree, exterior)
+    matrix = textbook_macaulay(q, forms, degree, exterior)
     kernel = macaulay.kernel(algebra, forms, degree, exterior)
     assert not algebra.product(matrix, kernel.T).any()
-    assert len(algebra.span(kernel)) == matrix.shape[1] - in_sage(16, matrix).rank()
+    assert len(algebra.span(kernel)) == matrix.shape[1] - in_sage(q, matrix).rank()
 
 
 @pytest.mark.parametrize("method", [None, groebner.solutions])

@@ -38,8 +38,9 @@ def command(
 ) -> None:
     """Compare the estimates with many seeded trials. Run it again to resume.
 
-    NAME is xl-degree (a SIZE is variables,equations), wedge-kernel, or any attack of
-    `mayolab attack` (a SIZE is a parameter set). Without sizes it takes a default grid.
+    NAME is xl-degree, xl-wiedemann or polynomial-xl (a SIZE is variables,equations), or
+    wedge-kernel or any attack of `mayolab attack` (a SIZE is a parameter set). Without sizes it
+    takes a default grid.
     """
     from mayolab.attacks import Budget
     from mayolab.experiments import run_experiment

@@ -35,6 +35,7 @@ _COMMANDS = (
     "export",
     "bench",
     "profile",
+    "solve",
     "attack",
     "experiment",
     "reproduce",

@@ -1,121 +1,15 @@
 """The experiments: what a size is, which sizes are the default, and what one trial measures."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from mayolab._errors import InputError, shorten, unknown
+from mayolab._errors import InputError, unknown
 from mayolab.attacks import predictions
 from mayolab.attacks.registry import ATTACKS, plain_name, set_for
-from mayolab.attacks.runner import attacker_generator, prepare, run_attack
-from mayolab.solvers import hybrid
-from mayolab.solvers.budget import Budget, Meter, OutOfBudget
-from mayolab.solvers.forms import evaluate
-from mayolab.solvers.linear import Algebra
-from mayolab.solvers.xl import XlRun
-
-_MOST_EQUATIONS = 200
-
-
-@dataclass(frozen=True)
-class Options:
-    solver: str = "xl"
-    settings: Mapping[str, int] = field(default_factory=dict)
-    budget: Budget = field(default_factory=Budget)
-
-
-@dataclass(frozen=True)
-class TrialResult:
-    """`status` is "done", "failed" or "out-of-budget"."""
-
-    status: str
-    measured: Mapping[str, float | None]
-    predicted: Mapping[str, float]
-
-
-class Experiment(ABC):
-    name: str
-    default_sizes: Sequence[str]
-    needs_sage = True
-
-    @abstractmethod
-    def labels(self, size: Any, options: Options) -> list[str]:
-        """Name the sizes that `size` stands for, and refuse those past the budget."""
-
-    @abstractmethod
-    def trial(self, label: str, seed: int, options: Options) -> TrialResult: ...
-
-
-class _XlDegree(Experiment):
-    """XL without guessing, on a uniform system with one planted solution."""
-
-    name = "xl-degree"
-    needs_sage = False
-    default_sizes = (
-        *("3,4", "4,5", "5,6", "6,7", "4,6", "5,7", "6,8", "7,9", "8,10", "6,9", "7,10", "8,11"),
-        *("9,12", "8,12", "9,13", "10,14", "10,16", "11,18", "12,20", "12,24", "14,28", "16,48"),
-        *("5,6,256", "7,9,256", "9,13,256", "12,24,256"),
-    )
-
-    def labels(self, size: Any, options: Options) -> list[str]:
-        if options.settings or options.solver != "xl":
-            raise InputError(f"{self.name} takes no settings and no other solver")
-        variables, equations, q = self._shape(size)
-        label = f"N={variables},M={equations},q={q}"
-        if excess := options.budget.objection(hybrid.cost(variables, equations, q, 0)):
-            raise InputError(f"{self.name} on {label} is refused: it needs {excess}")
-        return [label]
-
-    @staticmethod
-    def _shape(size: Any) -> tuple[int, int, int]:
-        text = re.sub(r"[\s()\[\]]", "", str(size).lower())
-        match = re.fullmatch(r"(?:n=)?(\d{1,9})[,x](?:m=)?(\d{1,9})(?:,(?:q=)?(16|256))?", text)
-        if match is None:
-            raise InputError(
-                f"a shape is N,M or N,M,q (variables, equations, 16 or 256), not {shorten(size)}"
-            )
-        variables, equations = int(match[1]), int(match[2])
-        if not 0 < variables < equations <= _MOST_EQUATIONS:
-            raise InputError(
-                f"a shape needs 0 < N < M <= {_MOST_EQUATIONS}, unlike {shorten(size)}"
-            )
-        return variables, equations, int(match[3] or 16)
-
-    def trial(self, label: str, seed: int, options: Options) -> TrialResult:
-        variables, equations, q = self._shape(label)
-        rng, meter = attacker_generator(seed), Meter(options.budget)
-        algebra = Algebra(q, meter)
-        predicted = predictions.xl(variables, equations, q, 0)
-        del predicted["systems"]
-        degree = int(predicted["degree"])
-        if degree > 2:
-            predicted["kernel_dimension"] = predictions.xl_kernel_dimension(
-                variables, equations, degree - 1
-            )
-        predicted["seconds"] = hybrid.cost(variables, equations, q, 0).seconds
-        meter.start()
-        try:
-            forms = algebra.random(rng, equations, variables + 1, variables + 1)
-            planted = np.append(algebra.random(rng, variables), np.uint8(1))
-            forms[:, -1, -1] ^= evaluate(algebra, forms, planted[None])[0]
-            run = XlRun(algebra, forms, degree)
-            solved = any((point == planted).all() for point in run.solutions())
-            measured: dict[str, float | None] = {
-                "multiplications": meter.multiplications,
-                "seconds": meter.seconds,
-                "degree": run.operating_degree(),
-            }
-            if degree > 2:
-                measured["kernel_dimension"] = len(run.kernel(degree - 1))
-        except OutOfBudget:
-            return TrialResult("out-of-budget", {}, predicted)
-        return TrialResult(
-            "done" if solved and measured["degree"] else "failed", measured, predicted
-        )
+from mayolab.attacks.runner import prepare, run_attack
+from mayolab.experiments.experiment import Experiment, Options, TrialResult
+from mayolab.experiments.solving import SOLVER_EXPERIMENTS
 
 
 class _Attack(Experiment):
@@ -179,7 +73,7 @@ _GRIDS = {
 EXPERIMENTS: Mapping[str, Experiment] = {
     experiment.name: experiment
     for experiment in (
-        _XlDegree(),
+        *SOLVER_EXPERIMENTS,
         _WedgeKernel(),
         *(_Attack(name, *_GRIDS.get(name, ())) for name in ATTACKS),
     )

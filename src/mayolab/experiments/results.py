@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 CONFIDENCE = 0.95
 # The estimator predicts the exact value of these quantities, and only the mean of the others.
-_EXACT = ("degree", "kernel_dimension", "equations")
+_EXACT = ("degree", "kernel_dimension", "equations", "columns")
 _WAITING_TIMES = ("trials", "evaluations")
 
 

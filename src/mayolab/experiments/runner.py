@@ -11,7 +11,8 @@ from mayolab._parallel import check_workers, run_tasks
 from mayolab._progress import Progress, tracked
 from mayolab.attacks.challenge import derived_bytes
 from mayolab.attacks.runner import checked_seed
-from mayolab.experiments.definitions import Options, experiment_named
+from mayolab.experiments.definitions import experiment_named
+from mayolab.experiments.experiment import Options
 from mayolab.experiments.journal import Trial, open_journal
 from mayolab.experiments.results import Results
 from mayolab.solvers.budget import Budget

@@ -14,8 +14,12 @@ QUANTITIES = (
     "systems",
     "equations",
     "degree",
+    "columns",
     "kernel_dimension",
     "leaked_vectors",
+    "passes",
+    "precomputation",
+    "per_guess",
     "multiplications",
     "seconds",
 )

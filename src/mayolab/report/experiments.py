@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DISAGREEMENTS = ("lower", "higher", "scattered", "censored")
-_LINEAR = ("degree", "equations", "leaked_vectors")
+_LINEAR = ("degree", "equations", "leaked_vectors", "passes")
 _COLUMNS = (
     Column("quantity", "Quantity"),
     Column("size", "Size"),
@@ -26,6 +26,8 @@ _COLUMNS = (
     Column("verdict", "Verdict"),
 )
 _NOTES = {
+    "passes": "A pass is as many matrix-vector products as the matrix has columns.",
+    "per_guess": "Precomputation and per_guess are multiplications: before guessing, and for each.",
     "multiplications": "The estimator counts the multiplications of other algorithms than those "
     "run here, such as Wiedemann's in place of elimination, so the two need not agree.",
     "seconds": "Predicted seconds are modelled from fixed rates; measured ones depend on the load.",

@@ -69,10 +69,10 @@ class Budget:
     def objection(self, cost: RunCost) -> str | None:
         """Say which limit a modelled cost exceeds, or return None if it fits."""
         if cost.nanoseconds > self.seconds * 1e9:
-            needed = _amount(cost.nanoseconds, 10**9)
+            needed = amount(cost.nanoseconds, 10**9)
             return f"a modelled {needed} s, past the time budget of {self.seconds:g} s"
         if cost.memory_bytes > self.memory_bytes:
-            needed, limit = _amount(cost.memory_bytes, 2**20), _amount(self.memory_bytes, 2**20)
+            needed, limit = amount(cost.memory_bytes, 2**20), amount(self.memory_bytes, 2**20)
             return f"a modelled {needed} MiB, past the memory budget of {limit} MiB"
         return None
 
@@ -80,11 +80,15 @@ class Budget:
 class Meter:
     """Counts the work of one run, and stops it at its budget."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, seconds_spent: float = 0) -> None:
         self.budget = budget
         self.multiplications = 0
         self.counts: Counter[str] = Counter()
-        self.start()
+        self._start = time.monotonic() - seconds_spent
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy, as for another process, has the same time left and counts from zero."""
+        return Meter, (self.budget, self.seconds)
 
     def start(self) -> None:
         """Set the clock to zero, so that compiling and decoding are not charged."""
@@ -106,12 +110,13 @@ class Meter:
         """Call this before a large allocation."""
         if memory_bytes > self.budget.memory_bytes:
             raise OutOfBudget(
-                f"the memory budget of {_amount(self.budget.memory_bytes, 2**20)} MiB ran out: "
-                f"{purpose} needs {_amount(memory_bytes, 2**20)} MiB"
+                f"the memory budget of {amount(self.budget.memory_bytes, 2**20)} MiB ran out: "
+                f"{purpose} needs {amount(memory_bytes, 2**20)} MiB"
             )
 
 
-def _amount(count: int, unit: int) -> str:
+def amount(count: int, unit: int = 1) -> str:
+    """A count of any size, in a unit, as people read it."""
     if count >= unit * 10**9:
         return f"2^{log2(count) - log2(unit):.1f}"
     return f"{count / unit:,.0f}" if count >= 100 * unit else f"{count / unit:.3g}"

@@ -57,7 +57,7 @@ class Solver:
         start = self.algebra.random(self.rng, count)
         for step in product(range(self.algebra.q), repeat=count):
             self.algebra.meter.spend()
-            yield start ^ np.array(step, np.uint8)
+            yield self.algebra.field.add(start, np.array(step, np.uint8))
 
     def _without_guessing(self, forms: Elements) -> Iterator[Solution]:
         equations, variables = len(forms), forms.shape[1] - 1

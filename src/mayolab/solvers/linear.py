@@ -1,29 +1,27 @@
-"""Linear algebra over GF(16) and GF(256) on NumPy arrays of bytes.
+"""Dense linear algebra over small fields, on NumPy arrays of bytes.
 
-An element is the integer whose bits are its coefficients, as in keys and signatures, so addition
-is XOR. Products and eliminations run in elimination.c, in pieces short enough to be interrupted.
+Products and eliminations run in kernels/linear.c, in pieces short enough to be interrupted.
 """
 
-import ctypes
 from dataclasses import dataclass
-from functools import cache
-from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mayolab._errors import InputError
-from mayolab._fields import MODULI
+from mayolab.c_bridge.targets import Target, resolve_target
 from mayolab.solvers.budget import Meter
-from mayolab.solvers.native import BLOCK, address, kernels
+from mayolab.solvers.fields import Elements as Elements
+from mayolab.solvers.fields import FiniteField
+from mayolab.solvers.native import aligned_zeros, kernels, padded
 
-Elements = NDArray[np.uint8]
 Indices = NDArray[np.integer[Any]]
 
 _UNBLOCKED_ROWS = 64
-_UNBLOCKED_BYTES = 2**18
-_ROWS_PER_CALL = 1024
+_UNBLOCKED_BYTES = 2**16
+_ROWS_PER_CALL = 960
+# Less work than this takes about as long as starting a thread.
+_MULTIPLICATIONS_PER_THREAD = 2**25
 
 
 @dataclass(frozen=True)
@@ -37,9 +35,6 @@ class Echelon:
     def rows(self) -> Elements:
         return _with_identity(self.pivots, self.free, self.rest)
 
-    def kernel(self) -> Elements:
-        return _with_identity(self.free, self.pivots, self.rest.T)
-
 
 class Algebra:
     """Arithmetic in one field, whose multiplications a meter counts. Sets of vectors are rows.
@@ -49,13 +44,26 @@ class Algebra:
     [[2, 1]]
     """
 
-    def __init__(self, q: int, meter: Meter, target: str = "auto") -> None:
-        if q not in MODULI:
-            raise InputError(f"attacks run over GF(16) and GF(256) only, not q = {q}")
-        self.q, self.meter = q, meter
-        self.times, self.inverse, self._tables = _field_tables(q)
-        self._field = ctypes.c_void_p(self._tables.ctypes.data)
-        self._kernels = kernels(target)
+    def __init__(
+        self,
+        field: FiniteField | int,
+        meter: Meter,
+        target: Target | str = "auto",
+        threads: int = 1,
+    ) -> None:
+        self.field = field if isinstance(field, FiniteField) else FiniteField(field)
+        self.q, self.times, self.inverse = self.field.q, self.field.times, self.field.inverse
+        self.meter, self.target, self.threads = meter, target, threads
+        self.kernels = kernels(
+            self.field, resolve_target(target) if isinstance(target, str) else target
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets one thread, and for "auto" the best kernels of its own machine."""
+        return Algebra, (self.field, self.meter, self.target)
+
+    def threads_for(self, multiplications: int) -> int:
+        return max(1, min(self.threads, multiplications // _MULTIPLICATIONS_PER_THREAD))
 
     def random(self, rng: np.random.Generator, *shape: int) -> Elements:
         return rng.integers(self.q, size=shape, dtype=np.uint8)
@@ -66,11 +74,13 @@ class Algebra:
         self.meter.spend(result.size)
         return result
 
-    def product(self, left: Elements, right: Elements, add_to: Elements | None = None) -> Elements:
-        """The matrix product. `left` may be a vector or a stack; `add_to` may be overwritten."""
+    def product(
+        self, left: Elements, right: Elements, subtract_from: Elements | None = None
+    ) -> Elements:
+        """The matrix product. `left` may be a vector or a stack. `subtract_from` is used up."""
         inner, columns = right.shape
-        shape = (*left.shape[:-1], columns)
-        result = np.zeros(shape, np.uint8) if add_to is None else np.ascontiguousarray(add_to)
+        shape, subtract = (*left.shape[:-1], columns), subtract_from is not None
+        result = np.ascontiguousarray(subtract_from) if subtract else np.zeros(shape, np.uint8)
         if left.shape[-1] != inner or result.shape != shape:
             raise ValueError(f"shapes {left.shape}, {right.shape} and {result.shape} do not fit")
         if left.size == 0 or result.size == 0:
@@ -79,10 +89,39 @@ class Algebra:
         right = np.ascontiguousarray(right)
         for top in range(0, len(rows), _ROWS_PER_CALL):
             height = min(_ROWS_PER_CALL, len(rows) - top)
-            matrices = address(sums[top:]), address(rows[top:]), address(right)
-            self._kernels.gf_multiply_add(self._field, *matrices, height, inner, columns)
-            self.meter.spend(height * inner * columns)
+            operands = sums[top:], None, columns, rows[top:], right, None, columns
+            self._multiply_add(operands, height, inner, columns, subtract)
         return result
+
+    def subtract_rows(
+        self,
+        memory: Elements,
+        targets: Indices,
+        coefficients: Elements,
+        sources: Indices,
+        length: int,
+    ) -> None:
+        """In place, subtract combinations of the source rows from the target rows.
+
+        A row is `length` elements, which start at a row of the two-dimensional `memory`.
+        """
+        unit = memory.shape[1]
+        starts = np.concatenate([targets, sources])
+        if starts.min() < 0 or int(starts.max()) * unit + length > memory.size or len(memory) >> 31:
+            raise ValueError("a row lies outside the array")
+        operands = (
+            *(memory, targets.astype(np.int32), unit, np.ascontiguousarray(coefficients)),
+            *(memory, sources.astype(np.int32), unit),
+        )
+        self._multiply_add(operands, len(targets), len(sources), length, True)
+
+    def _multiply_add(
+        self, operands: tuple[Any, ...], rows: int, inner: int, columns: int, subtract: bool
+    ) -> None:
+        count = rows * inner * columns
+        sizes = rows, inner, columns, subtract, self.threads_for(count)
+        self.kernels.call("gf_multiply_add", *operands, *sizes)
+        self.meter.spend(count)
 
     def echelon(self, matrix: Elements) -> Echelon:
         """Reduce the top half, then the bottom by it, so that most of the work is in products."""
@@ -105,52 +144,21 @@ class Algebra:
     def reduce_each(self, stack: Elements, columns: int) -> tuple[Elements, NDArray[np.bool_]]:
         """Reduce many matrices in their first `columns` columns; also say which are pivots."""
         count, rows, length = stack.shape
-        reduced = padded_zeros(count, rows, length)
+        reduced = aligned_zeros(count, rows, length)
         reduced[:, :, :length] = stack
         is_pivot = np.zeros((count, columns), np.bool_)
         sizes = count, rows, padded(length), length, columns
-        self.meter.spend(
-            self._kernels.gf_reduce(self._field, address(reduced), *sizes, address(is_pivot))
-        )
+        self.meter.spend(self.kernels.call("gf_reduce", reduced, *sizes, is_pivot))
         return reduced[:, :, :length], is_pivot
 
     def kernel(self, matrix: Elements) -> Elements:
         """A basis of the vectors x with matrix x = 0."""
-        return self.echelon(matrix).kernel()
+        echelon = self.echelon(matrix)
+        return _with_identity(echelon.free, echelon.pivots, self.field.negative(echelon.rest.T))
 
     def span(self, vectors: Elements) -> Elements:
         """A basis of the span."""
         return self.echelon(vectors).rows()
-
-    def substitute(
-        self,
-        table: Elements,
-        steps: NDArray[np.int32],
-        products: NDArray[np.int32],
-        terms: NDArray[np.int32],
-        coefficients: Elements,
-    ) -> None:
-        """Call gf_substitute of elimination.c. The caller counts its multiplications."""
-        weight = terms.shape[1]
-        offsets = np.empty(weight, np.uintp)
-        self._kernels.gf_substitute(
-            self._field,
-            *(address(table), table.shape[1], address(steps), len(steps)),
-            *(address(products), products.shape[1], address(terms), address(coefficients)),
-            *(weight, address(offsets)),
-        )
-
-
-def padded_zeros(*shape: int) -> Elements:
-    """Zeros in padded rows that start on a block, so that no vector load spans two cache lines."""
-    shape = (*shape[:-1], padded(shape[-1]))
-    room = np.zeros(prod(shape) + BLOCK, np.uint8)
-    start = -address(room) % BLOCK
-    return room[start : start + prod(shape)].reshape(shape)
-
-
-def padded(length: int) -> int:
-    return -(-length // BLOCK) * BLOCK
 
 
 def identity(size: int) -> Elements:
@@ -171,19 +179,3 @@ def _with_identity(ones: Indices, others: Indices, rest: Elements) -> Elements:
     rows[np.arange(len(ones)), ones] = 1
     rows[:, others] = rest
     return rows
-
-
-@cache
-def _field_tables(q: int) -> tuple[Elements, Elements, Elements]:
-    """The products, the inverses (0 for 0), and the bytes of elimination.c's `field`."""
-    products = np.zeros((256, 256), np.uint8)
-    elements = shifted = np.arange(q)
-    for bit in range(q.bit_length() - 1):
-        products[:q, :q] ^= np.outer(shifted, elements >> bit & 1).astype(np.uint8)
-        shifted = shifted << 1 ^ (shifted >= q // 2) * MODULI[q]
-    inverses = np.argmax(products == 1, axis=1).astype(np.uint8)
-    # GF2P8AFFINEQB takes the row for bit i of the result from byte 7 - i.
-    bits = np.unpackbits(products[:, None, 1 << np.arange(8)], axis=1)
-    bit_matrices = np.packbits(bits, axis=2, bitorder="little")
-    fields = products[:, :16], products[:, ::16], bit_matrices, inverses
-    return products[:q, :q].copy(), inverses[:q], np.concatenate([f.ravel() for f in fields])

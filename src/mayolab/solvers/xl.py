@@ -7,24 +7,34 @@ dimension is below the degree and stops falling, it never falls again (Gotzmann'
 theorem), and that counts as success too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from mayolab.solvers import macaulay
 from mayolab.solvers.forms import zeros_among
 from mayolab.solvers.linear import Algebra, Elements
+from mayolab.solvers.monomials import times_variable
 
 # A kernel larger than this is not expected to consist of solutions.
-_MOST_SOLUTIONS = 16
+MOST_SOLUTIONS_IN_KERNEL = 16
 _DEGREES_PAST_PREDICTION = 2
 
 
 class XlRun:
-    """XL on one affine system, without guessing. `predicted_degree` is where it starts."""
+    """XL on one affine system, without guessing. `predicted_degree` is where it starts.
 
-    def __init__(self, algebra: Algebra, forms: Elements, predicted_degree: int) -> None:
-        self._algebra, self._forms = algebra, forms
+    `kernel_of` may give just a part of a large kernel if only `operating_degree` is wanted.
+    """
+
+    def __init__(
+        self,
+        algebra: Algebra,
+        forms: Elements,
+        predicted_degree: int,
+        kernel_of: Callable[[Algebra, Elements, int], Elements] = macaulay.kernel,
+    ) -> None:
+        self._algebra, self._forms, self._kernel_of = algebra, forms, kernel_of
         self._first = max(2, predicted_degree)
         self._last = self._first + _DEGREES_PAST_PREDICTION
         self._kernels: dict[int, Elements] = {}
@@ -39,7 +49,7 @@ class XlRun:
 
     def kernel(self, degree: int) -> Elements:
         if degree not in self._kernels:
-            self._kernels[degree] = macaulay.kernel(self._algebra, self._forms, degree)
+            self._kernels[degree] = self._kernel_of(self._algebra, self._forms, degree)
         return self._kernels[degree]
 
     def _least_success(self, start: int) -> int | None:
@@ -49,13 +59,13 @@ class XlRun:
                 return degree
             if degree > start and dimension == len(self.kernel(degree - 1)) < degree:
                 return degree - 1
-            if dimension <= _MOST_SOLUTIONS and self._holds_only_solutions(degree):
+            if dimension <= MOST_SOLUTIONS_IN_KERNEL and self._holds_only_solutions(degree):
                 return degree
         return None
 
     def _holds_only_solutions(self, degree: int) -> bool:
         kernel = self.kernel(degree)
-        lower = macaulay.times_variable(self._forms.shape[1], degree)[:-1, -1]
+        lower = times_variable(self._forms.shape[1], degree)[:-1, -1]
         # If the lower monomials do not determine a kernel vector, reading would be exhaustive.
         if len(self._algebra.echelon(kernel[:, lower]).pivots) < len(kernel):
             return False
@@ -71,7 +81,7 @@ class XlRun:
         if not space[:, -1].any():
             return
         algebra, variables = self._algebra, self._forms.shape[1]
-        times = macaulay.times_variable(variables, degree)[:-1]
+        times = times_variable(variables, degree)[:-1]
         if len(space) == 1 or variable == variables - 1:
             point = space[np.argmax(space[:, -1] != 0), times[-1]]
             yield algebra.multiply(algebra.inverse[point[-1:]], point)
@@ -80,5 +90,7 @@ class XlRun:
         both = np.concatenate([space[:, times[:, variable]], space[:, times[:, -1]]])
         shifted, plain = np.split(both[:, algebra.echelon(both).pivots], 2)
         for value in np.arange(algebra.q, dtype=np.uint8)[:, None]:
-            within = algebra.kernel((shifted ^ algebra.multiply(value, plain)).T)
+            within = algebra.kernel(
+                algebra.field.subtract(shifted, algebra.multiply(value, plain)).T
+            )
             yield from self._candidates(algebra.product(within, space), degree, variable + 1)
