@@ -8,7 +8,7 @@ _FILES = {
     "c": "adapter.c",
     "go": "adapter.go",
     "java": "Adapter.java",
-    "python": "adapter.py",
+    "python": "python_adapter.py",
     "rust": "adapter.rs",
 }
 LANGUAGES = tuple(_FILES)

@@ -48,12 +48,12 @@ def test_no_code_is_blamed_for_a_set_that_does_not_fit(refusal, records_of, save
     [
         TOY_MAYO,
         TOY_UOV,
-        f"{TOY_MAYO},round=1",
-        f"{TOY_MAYO},tail={OTHER_TAIL}",
-        "n=19,m=7,q=256,keys=pkc-skc,aes_rounds=4",
         *(
             pytest.param(each, marks=pytest.mark.slow)
             for each in (
+                f"{TOY_MAYO},round=1",
+                f"{TOY_MAYO},tail={OTHER_TAIL}",
+                "n=19,m=7,q=256,keys=pkc-skc,aes_rounds=4",
                 "n=30,m=20,o=5,k=5,round=3",
                 "n=70,m=56,o=6,k=10",
                 "n=90,m=70,o=9,k=8,digest_bytes=64,salt_bytes=20",

@@ -47,8 +47,8 @@ def shell(script):
 
 
 def test_the_c_adapter_passes_every_check(check, port, c_port):
-    rows = check(port, quick=False)
-    assert [row["result"] for row in rows.values()] == ["pass"] * 13
+    rows = check(port)
+    assert (len(rows), not_passed(rows)) == (13, {})
     assert rows["known answers"]["detail"] == "NIST's records, byte for byte"
     assert not_passed(check(c_port(TOY_UOV), description=TOY_UOV)) == {}
 
@@ -63,6 +63,7 @@ def test_a_program_that_accepts_trailing_bytes_fails(cli, c_port, faulty, tmp_pa
     assert "accepts trailing-byte" in failures["invalid vectors"]
 
 
+@pytest.mark.slow
 def test_a_program_of_another_set_is_told_which(check, port):
     rows = check(port, description=f"{TOY_MAYO},round=1")
     assert f"implements {TOY_MAYO},round=2, not" in rows["identity"]["detail"]

@@ -58,7 +58,9 @@ MEMORY_FAULTS = [
 
 
 def _cases():
-    yield from (pytest.param(TOY_MAYO, *row, id=row[0]) for row in FAULTS)
+    for row in FAULTS:
+        marks = pytest.mark.slow if row[0] in ("message_first", "opens_wrong_message") else ()
+        yield pytest.param(TOY_MAYO, *row, id=row[0], marks=marks)
     for index, row in enumerate(MEMORY_FAULTS):
         for turn, description in enumerate((TOY_MAYO, TOY_UOV)):
             marks = () if (turn, index % 3) == (index % 2, 0) else pytest.mark.slow
