@@ -8,13 +8,15 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from html import unescape
 
 import pytest
 
 from mayolab.kat import published_digests
+from mayolab.params import parameter_set
 from mayolab.report.result import Column, Table
-from mayolab.reproduce import estimates, reproduce
+from mayolab.reproduce import Reproduction, estimates, reproduce
 from mayolab.reproduce.parts import PARTS, plan
 from mayolab.reproduce.step import Checks, Findings
 from mayolab.tables.index import TABLES
@@ -34,7 +36,8 @@ def test_both_modes_plan_every_part_table_and_figure(quick):
     names = [step.name for step in steps]
     assert len(set(names)) == len(names)
     assert list(dict.fromkeys(step.part for step in steps)) == list(PARTS)
-    assert {f"tables/{name}" for name in TABLES} <= set(names)
+    assert {f"tables/{name}" for name in [*TABLES, "parameters", "security"]} <= set(names)
+    assert "search/qr-uov-level-1" in names
     assert sum(step.part == "figures" for step in steps) >= 4
 
 
@@ -106,6 +109,32 @@ def test_text_stays_text_in_the_report(run, folder, monkeypatch):
     page = (folder / "report.html").read_text()
     assert "<b>" not in page
     assert unescape(page).count(text) == 7
+
+
+def test_the_report_opens_with_the_sets_that_fall_short(run, folder, monkeypatch):
+    sets = [parameter_set(name) for name in ("MAYO2-r3", "QR-UOV-1q127L3", "UOV-Is", "MAYO2-r2")]
+    today = replace(TABLES["security-today"], sets=lambda: sets)
+    monkeypatch.setitem(TABLES, "security-today", today)
+    outcome = run("tables/security-today")
+    sentence = (
+        "Of 4 named sets, 2 are under the level claimed: UOV-Is-r2, MAYO2-r2. "
+        "A further 1 is disputed: MAYO2-r3."
+    )
+    assert outcome.status == 0 and sentence in " ".join(outcome.out.split())
+    body = (folder / "report.html").read_text().partition("<body>")[2]
+    opening = " ".join(re.sub(r"<[^>]*>", " ", body.partition("PASS")[0]).split())
+    assert sentence in opening and "UOV-Is-r2 UNDER level 1 claw 141.0 143" in opening
+    assert "QR-UOV-1q127L3" not in opening
+
+    # A run that judged nothing must not seem to have found nothing.
+    assert run("tables/uov-sizes").manifest["finding"] is None
+    assert "no finding on security" in (folder / "report.html").read_text()
+
+
+def test_a_manifest_without_a_finding_is_still_summed_up(run, folder):
+    manifest = run("tables/uov-sizes").manifest
+    del manifest["finding"]
+    assert Reproduction(folder, manifest).summary().title.startswith("PASS")
 
 
 def test_the_python_call(folder):

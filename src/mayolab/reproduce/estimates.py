@@ -1,6 +1,6 @@
 """The steps that only estimate: the tables, the Pareto fronts and their figures."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mayolab.params import ParameterSet
@@ -22,11 +22,14 @@ from mayolab.tables.index import TABLES, TABLES_OF_SETS, build_table
 from mayolab.tables.official import judged_official_sets
 
 
-def table_steps(_quick: bool) -> Iterator[Step]:
+def table_steps(quick: bool) -> Iterator[Step]:
     for name in TABLES:
         yield Step(f"tables/{name}", partial(_table, name))
+    # Only whipped sets have an f(z) and a whipping table to show.
+    newest = [params for params in base_sets() if params.is_whipped and not later_round(params)]
+    sets = [params for params in newest if params.level == 1 or not quick]
     for name in TABLES_OF_SETS:
-        yield Step(f"tables/{name}", partial(_table, name, _newest_sets))
+        yield Step(f"tables/{name}", partial(_table, name, sets))
     yield Step("tables/sets", _sets)
 
 
@@ -43,13 +46,8 @@ def figure_steps(_quick: bool) -> Iterator[Step]:
         yield Step(f"figures/{name.lower()}-sensitivity-to-n", partial(_sweep_figure, name))
 
 
-def _newest_sets() -> list[ParameterSet]:
-    """The newest round of each named set that is whipped, for which no published table is here."""
-    return [params for params in base_sets() if params.is_whipped and not later_round(params)]
-
-
-def _table(name: str, sets: Callable[[], Sequence[ParameterSet]] = list) -> Findings:
-    result = build_table(name, sets())
+def _table(name: str, sets: Sequence[ParameterSet] = ()) -> Findings:
+    result = build_table(name, sets)
     if isinstance(result, TodaysSecurity) and name == JUDGING_TABLE:
         return Findings(result, weak_sets=finding(result.evaluations))
     if not isinstance(result, RegeneratedTable):
