@@ -66,11 +66,16 @@ def _character(character: str) -> str:
 
 
 def running_text(text: str) -> str:
-    """Escaped text in which powers such as 2^143 are raised, and very long words may break."""
+    """Escaped text in which powers are raised, quotations open, and very long words may break.
+
+    >>> print(running_text('"Title", 2^143 and t^(N+1)'))
+    ``Title", 2$^{143}$ and t$^{N+1}$
+    """
     words = (_BREAK.join(map(escape_latex, broken(word, _LONGEST_WORD))) for word in text.split())
-    power = r"\\textasciicircum\{\}(-?\d+(?:\.\d+)?)"
-    raised = re.sub(power, r"$^{\1}$", " ".join(words))
-    return re.sub(r"`(mayolab [a-z0-9 -]+)`", r"\\texttt{\1}", raised)
+    power = r"\\textasciicircum\{\}(?:(-?\d+(?:\.\d+)?|[A-Za-z]\b)|\(([A-Za-z0-9+-]+)\))"
+    raised = re.sub(power, r"$^{\1\2}$", " ".join(words))
+    quoted = re.sub(r'(^| )"(?=\w)', r"\1``", raised)
+    return re.sub(r"`(mayolab [a-z0-9 -]+)`", r"\\texttt{\1}", quoted)
 
 
 def label_key(identity: str) -> str:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 # In points: how far from its marker a label may go, and the room that a marker takes.
 _DISTANCES = (8, 13, 20, 30, 42, 56, 72, 92, 116)
-_MARKER_RADIUS = 3.5
+_MARKER_RADIUS = 4.5
 _LEADER_STEP = 3
 # In sixteenths of a turn from the right. Corners come first, as a front's steps leave them free.
 _DIRECTIONS = (2, 10, 0, 8, 6, 14, 4, 12, *range(1, 16, 2))
