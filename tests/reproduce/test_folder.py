@@ -85,10 +85,10 @@ def test_a_read_only_folder_is_refused(refusal, folder):
 def test_a_file_saved_during_the_run_is_not_overwritten(run, folder, snapshot, monkeypatch):
     build = estimates.build_table
 
-    def save_then_build(name):
+    def save_then_build(name, sets):
         folder.mkdir()
         (folder / "report.html").write_text("mine")
-        return build(name)
+        return build(name, sets)
 
     monkeypatch.setattr(estimates, "build_table", save_then_build)
     assert run(STEP).status == 2

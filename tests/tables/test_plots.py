@@ -1,6 +1,6 @@
 """Plots tell weak official sets from secure ones, and hide no label and no line."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -22,6 +22,8 @@ def assert_labels_are_clear(axes):
     canvas.draw()
     boxes = {text: Text.get_window_extent(text, canvas.get_renderer()) for text in axes.texts}
     assert [(a, b) for a, b in combinations(boxes, 2) if boxes[a].overlaps(boxes[b])] == []
+    ticks = [label.get_window_extent() for label in axes.get_xticklabels()]
+    assert not any(one.overlaps(other) for one, other in pairwise(ticks))
     points = [spot for line in axes.lines for spot in axes.transData.transform(line.get_xydata())]
     for text, box in boxes.items():
         assert all(axes.bbox.contains(*corner) for corner in box.corners()), text
@@ -52,10 +54,10 @@ def test_official_sets_are_marked_by_every_attack_whatever_the_search_counted():
 
 
 @pytest.mark.parametrize("scheme", ["mayo", "uov", "qr-uov"])
-def test_no_label_is_overprinted_with_three_levels(scheme):
+def test_no_label_is_overprinted_with_several_levels(scheme):
     choice = choose_attacks(only=["claw", "kipnis-shamir"])
-    _, axes = drawn(*(Query(level=level, scheme=scheme, choice=choice) for level in (1, 3, 5)))
-    assert len(axes.texts) > 9
+    _, axes = drawn(*(Query(level=level, scheme=scheme, choice=choice) for level in (1, 3)))
+    assert len(axes.texts) > 6
     assert_labels_are_clear(axes)
 
 

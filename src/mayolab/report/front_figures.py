@@ -94,10 +94,12 @@ def _mark(axes: "Axes", points: dict[str, _Point], style: dict[str, Any]) -> lis
 def _finish(axes: "Axes") -> None:
     from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.margins(0.16, 0.1)
+    for axis, (least, most) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
+        # Over many decades, three numbers in each would run into one another.
+        steps = (1, 2, 5) if most < 500 * least else (1, 3) if most < 10**4 * least else (1,)
+        axis.set_major_locator(LogLocator(subs=steps))
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axis.set_minor_formatter(NullFormatter())
-    axes.margins(0.16, 0.1)
     axes.set(xlabel="compact public key (bytes)", ylabel="signature (bytes)")
     axes.grid(alpha=0.25)

@@ -12,7 +12,7 @@ from itertools import takewhile, zip_longest
 from math import ceil
 from typing import NamedTuple
 
-from mayolab.report.latex_text import broken, ems, escape_latex, label_key, running_text
+from mayolab.report.latex_text import broken, ems, escape_latex, label_key, running_text, title_text
 from mayolab.report.result import Block, Equations, Heading, LatexTable, PageBreak, Table
 
 # In points: the text of the 10-point article class, less a little for the estimates' errors.
@@ -50,7 +50,7 @@ def latex_blocks(blocks: Iterable[Block | LatexTable | PageBreak]) -> Iterator[s
     for block in blocks:
         match block:
             case Heading(text):
-                yield rf"\subsection*{{{running_text(text)}}}"
+                yield rf"\subsection*{{{title_text(text)}}}"
             case Table() | LatexTable():
                 table = _from_plain(block) if isinstance(block, Table) else block
                 key = label_key(table.label or table.title)
@@ -198,7 +198,7 @@ def _float(table: LatexTable, font: _Type, label: str) -> str:
     types = [column[0] for column in _column_types(table)]
     lines = [
         r"\begin{table}[htbp]",
-        rf"\caption{{{running_text(table.title)}}}\label{{{label}}}",
+        rf"\caption{{{title_text(table.title)}}}\label{{{label}}}",
         r"\smallskip\centering" + font.commands,
         rf"\begin{{tabular}}{{{table.column_types.removesuffix('|') or 'l'}}}",
         r"\hline",

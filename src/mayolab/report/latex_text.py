@@ -42,9 +42,8 @@ _EMS = {
 _OTHER_EMS = 0.79
 _BOLD, _MATHEMATICS = 1.17, 1.25
 _LONGEST_LABEL = 60
-_LONGEST_WORD = 24
-# Where a word may break. The line may end short there, even in a justified caption.
-_BREAK = r"\hfil\allowbreak\hfilneg{}"
+# In ems.
+_LONGEST_WORD, _JUSTIFIED_WORD = 24, 10
 
 
 def escape_latex(text: str) -> str:
@@ -71,11 +70,20 @@ def running_text(text: str) -> str:
     >>> print(running_text('"Title", 2^143 and t^(N+1)'))
     ``Title", 2$^{143}$ and t$^{N+1}$
     """
-    words = (_BREAK.join(map(escape_latex, broken(word, _LONGEST_WORD))) for word in text.split())
+    words = (
+        r"\allowbreak{}".join(map(escape_latex, broken(word, _LONGEST_WORD)))
+        for word in text.split()
+    )
     power = r"\\textasciicircum\{\}(?:(-?\d+(?:\.\d+)?|[A-Za-z]\b)|\(([A-Za-z0-9+-]+)\))"
     raised = re.sub(power, r"$^{\1\2}$", " ".join(words))
     quoted = re.sub(r'(^| )"(?=\w)', r"\1``", raised)
     return re.sub(r"`(mayolab [a-z0-9 -]+)`", r"\\texttt{\1}", quoted)
+
+
+def title_text(text: str) -> str:
+    """A caption or a heading. One with a long word cannot be justified within the margins."""
+    has_long_word = any(ems(escape_latex(word)) > _JUSTIFIED_WORD for word in text.split())
+    return r"\raggedright " * has_long_word + running_text(text)
 
 
 def label_key(identity: str) -> str:

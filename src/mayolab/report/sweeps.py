@@ -1,5 +1,6 @@
 """A sensitivity sweep, as a table and as a plot."""
 
+from itertools import pairwise
 from math import nan
 from textwrap import fill
 from typing import TYPE_CHECKING
@@ -22,7 +23,7 @@ _COLOURS = (
     *("#a0a010", "#17becf", "#000080", "#e0b000", "#006050", "#a00060", "#000000"),
 )
 # Lines closer than this share of the plot's height would hide each other.
-_CLOSE = 0.006
+_CLOSE = 0.004
 _COLUMNS_PER_LINE = 10
 
 
@@ -90,9 +91,9 @@ def _layers(costs: dict[str, dict[int, float | None]]) -> dict[str, int]:
 
     def run_together(one: str, other: str) -> bool:
         pairs = zip(costs[one].values(), costs[other].values(), strict=True)
-        near = sum(a is not None and b is not None and abs(a - b) <= close for a, b in pairs)
+        near = [a is not None and b is not None and abs(a - b) <= close for a, b in pairs]
         points = (sum(cost is not None for cost in costs[name].values()) for name in (one, other))
-        return near >= max(1, min(2, *points))
+        return any(near) if min(points) == 1 else any(map(all, pairwise(near)))
 
     layers: dict[str, int] = {}
     for attack in costs:
@@ -124,7 +125,7 @@ def sweep_figure(sweep: Sweep) -> "Figure":
                 alpha=0.6 if layer else 1,
                 zorder=3 - layer / len(lines),
                 marker=_MARKERS[index % len(_MARKERS)],
-                markersize=4 + 3.5 * layer,
+                markersize=4 + 2.5 * layer,
                 markerfacecolor="none" if layer else None,
                 color=_COLOURS[index % len(_COLOURS)],
                 label=attack,
@@ -147,6 +148,11 @@ def sweep_figure(sweep: Sweep) -> "Figure":
         "wide: runs with another line"
     )
     figure.legend(
-        loc="outside right center", fontsize=9, handlelength=4, title=legend_title, title_fontsize=8
+        loc="outside right center",
+        fontsize=9,
+        handlelength=4,
+        labelspacing=0.8,
+        title=legend_title,
+        title_fontsize=8,
     )
     return figure
