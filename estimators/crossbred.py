@@ -12,7 +12,7 @@ from math import comb, inf, log2
 from operator import mul
 
 from mayolab.estimators.formulas import whole
-from mayolab.estimators.optimiser import Optimiser, Prices
+from mayolab.estimators.optimiser import SMALL_FIELD, Optimiser, Prices
 from mayolab.estimators.series import coefficients, product_series
 from mayolab.estimators.work import (
     Elimination,
@@ -26,7 +26,7 @@ from mayolab.estimators.work import (
 
 OMEGA = 2.81
 # Over larger fields, XL or polynomial XL is cheaper for all but toy systems.
-LARGEST_FIELD = 8
+LARGEST_FIELD = SMALL_FIELD
 # With more candidates it wins only at costs above level 5, and takes long to optimise.
 _LARGEST_LOG2_SEARCH = 400
 

@@ -80,9 +80,11 @@ def _splitting(problem: Forgery, split: _Split, optimiser: Optimiser) -> Iterato
         if l is None:
             l = min(least_l[least_a : most_a + 1])
         inner = split.inner(least_a)
+        optimiser.spend_on_system(inner, inner)
         log2_small = prices.guessing(l * log2_q, max(0, log2_solving(inner, inner, prices)))
         if l > m - least_a or optimiser.rules_out_cost(log2_small):
             return inf if l > m - least_a else log2_small
+        optimiser.spend_on_system(max(0, m - most_a - l), m - most_a)
         log2_main = log2_solving_floor(max(0, m - most_a - l), m - most_a, prices)
         return max(log2_small, prices.guessing(l * log2_q, log2_main))
 
@@ -132,6 +134,7 @@ def _furue_nakamura_takagi(problem: Forgery, optimiser: Optimiser) -> Iterator[S
 
     def floor(least: int, most: int) -> float:
         fewest_variables, most_equations = max(0, left(most) - most), max(most, left(least))
+        optimiser.spend_on_system(fewest_variables, most_equations)
         log2_check = log2_solving_floor(fewest_variables, most_equations, prices)
         return prices.guessing(least * log2(q), log2_check)
 

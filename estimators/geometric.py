@@ -78,7 +78,7 @@ class _BranchAndBound:
             log2_count(counts.attempts(d, problem.q)) for d in range(self.most_dropped + 1)
         ]
         self.log2_savings = [d * self.log2_q - each for d, each in enumerate(self.log2_attempts)]
-        self.square = cache(lambda b: log2_small_system(b, b, prices) if b else -inf)
+        self.square = cache(self._square)
         # Past a few variables, S(b) / b only rises.
         self.log2_per_variable = min(self.square(b) - log2(b) for b in range(1, 9))
         self._largest_system = cache(self._largest_system_within)
@@ -93,6 +93,10 @@ class _BranchAndBound:
 
     def rules_out(self, log2_floor: float) -> bool:
         return self.optimiser.rules_out_cost(log2_floor + _LOG2_RESOLUTION)
+
+    def _square(self, b: int) -> float:
+        self.optimiser.spend_on_system(b, b)
+        return log2_small_system(b, b, self.prices) if b else -inf
 
     def _affordable_l(self, b0: int, total: int, reduction: _Reduction) -> int:
         """The largest l that is allowed, and whose Setup alone, b0 S(B+l), is not too expensive."""
@@ -128,7 +132,7 @@ class _BranchAndBound:
 
     def _log2_system(self, variables: int, surplus: int) -> float:
         """Exhaustive search is cheapest with few equations, and the solvers with many."""
-        self.optimiser.spend(variables * variables // 1000)
+        self.optimiser.spend_on_system(variables, variables + surplus)
         if not surplus:
             return self.square(variables)
         # Even the author's counts are at least one gate for each value of all variables but one.
@@ -272,7 +276,9 @@ class _BranchAndBound:
         if reduction.structure is None:
             log2_sub = log2(len(blocks)) + self.log2_substitution(self.m - reduction.d, g)
             log2_blocks = log2_add(log2_blocks, log2_sub)
+        self.optimiser.spend(4)
         for l in range(most_l, -1, -1):
+            self.optimiser.spend_on_system(b0 - l, b0 - l + g)
             inner = self.guessing(
                 g * self.log2_q, log2_add(log2_blocks, counts.log2_last(b0, l, g, self.prices))
             )

@@ -11,8 +11,10 @@ from mayolab.estimators.work import Strategy, Work, log2_add, log2_count
 
 # Costs this close, in bits, are equal to within rounding.
 _TIE = 1e-9
+# Fields up to this size have solvers of their own.
+SMALL_FIELD = 8
 # About a second of work, and more than any named set needs.
-_MOST_BOUNDS = 120_000
+_MOST_BOUNDS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,7 @@ class Optimiser:
         self._thresholds = thresholds
         self._bounds_left = inf if thresholds is None else _MOST_BOUNDS
         self._least_skipped = inf
+        self._systems: set[tuple[int, int]] = set()
 
     def offer_all(self, strategies: Iterable[Strategy]) -> None:
         for strategy in strategies:
@@ -139,6 +142,16 @@ class Optimiser:
     def spend(self, bounds: int) -> None:
         """Count other effort as so many bounds, towards the point where the search is cut short."""
         self._bounds_left -= bounds
+
+    def spend_on_system(self, variables: int, equations: int) -> None:
+        """Count the effort of choosing a solver, once for each system.
+
+        It follows from the sizes, and not from what is cached, so that a result never varies.
+        """
+        if (variables, equations) not in self._systems:
+            self._systems.add((variables, equations))
+            has_more_solvers = self.prices.improved and self.prices.q <= SMALL_FIELD
+            self.spend(5 + variables // 4 + variables**2 // 1000 + 3 * variables * has_more_solvers)
 
     def doubt(self) -> str | None:
         """Say so if a cheaper strategy may have been skipped."""

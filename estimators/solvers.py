@@ -113,14 +113,18 @@ def solve_alone(variables: int, equations: int, prices: Prices) -> Strategy:
     """
     optimiser = Optimiser(prices)
     optimiser.offer(solve(variables, equations, prices))
-    for g in range(max(0, variables - equations) + 1, variables if prices.improved else 0):
-        log2_floor = log2_solving_floor(variables - g, equations, prices)
-        # A tie is no gain, and XL ties for every g up to its own guesses.
-        if prices.guessing(g * log2(prices.q), log2_floor) > optimiser.log2_gates - 1e-6:
+    is_tried = prices.improved and _is_allowed("polynomial-xl", prices)
+    for g in range(max(0, variables - equations) + 1, variables if is_tried else 0):
+        log2_floor = polynomial_xl.log2_floor(variables - g, equations, prices)
+        if optimiser.rules_out_cost(prices.guessing(g * log2(prices.q), log2_floor)):
             break
-        system = solve(variables - g, equations, prices)
-        guessed = repeated(system, power(prices.q, g), {"fixed": g}, "Guessing before the solver")
-        optimiser.offer(replace(guessed, rank=variables + 2))
+        # Even with Grover's algorithm, the guesses cost their square root.
+        inner = Optimiser(prices, optimiser.log2_gates - g * log2(prices.q) / (1 + prices.quantum))
+        inner.offer_all(polynomial_xl.solver_strategies(variables - g, equations, inner))
+        if inner.best:
+            settings: Settings = {"fixed": g, "solver": "polynomial-xl"}
+            found = repeated(inner.best, power(prices.q, g), settings, "Guessing before the solver")
+            optimiser.offer(replace(found, rank=variables + 2))
     assert optimiser.best
     return optimiser.best
 

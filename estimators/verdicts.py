@@ -66,9 +66,11 @@ def quantum_verdict(
     )
     for attack, estimate in priced:
         # Grover's algorithm saves at most the depth.
-        floor = 0 if estimate.was_cut_short else (estimate.log2_gates_best or 0) - LOG2_LEAST_DEPTH
-        if attack.has_guessing and floor < least:
-            cost = attack.least_cost(params, limited, least, needed, quantum=True)
+        floor, ceiling = (estimate.log2_gates_best or 0) - LOG2_LEAST_DEPTH, least
+        if estimate.was_cut_short:  # This search would be too, so it only decides the level.
+            floor, ceiling = 0, needed if least >= needed else 0
+        if attack.has_guessing and floor < ceiling:
+            cost = attack.least_cost(params, limited, ceiling, needed, quantum=True)
             least, name = min((least, name), (cost, attack.name))
     deep = min(inf if e.log2_quantum_gates is None else e.log2_quantum_gates for _, e in priced)
     return {
