@@ -156,13 +156,16 @@ class Attack:
         levels = [each for each in LEVEL_LOG2_GATES.values() if each <= log2_other_attacks]
         evidence = self.evidence_in(params.revision)
         found = Estimate(attack=self.name, kind=self.kind, evidence=evidence, source=self.source)
-        passes = [Optimiser(self.prices(params, model, improved=False), inf, levels)]
+        is_own_best = not (self.has_guessing or self.improvements)
+        # No verdict rests on a source's count, but for the specification's.
+        decided = levels if is_own_best or evidence == EVIDENCE[0] else ()
+        passes = [Optimiser(self.prices(params, model, improved=False), inf, decided)]
         try:
             counted = best = self._optimise(params, passes[0])
         except NotApplicable as reason:
             why = str(reason) or self.without_strategy
             return replace(found, not_applicable=why, no_formula=isinstance(reason, NoFormula))
-        if self.has_guessing or self.improvements:
+        if not is_own_best:
             passes.append(Optimiser(self.prices(params, model), inf, levels))
             best = self._optimise(params, passes[-1], start=counted)
         used = [references()[key] for key in best.work.references() & references().keys()]

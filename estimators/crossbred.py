@@ -110,6 +110,7 @@ def _eliminations(n: int, k: int, d: int, degree: int, columns: int, q: int) -> 
 
 
 def _linearising(equations: int, k: int, d: int, q: int) -> Work:
+    """The factor M lets the cost rise a little with more equations, so bounds can miss 0.2 bit."""
     size = _monomials(k, q, d)[d]
     return Work(
         repeats=equations,

@@ -102,7 +102,7 @@ class _BranchAndBound:
         """The largest l that is allowed, and whose Setup alone, b0 S(B+l), is not too expensive."""
         if not b0:
             return _largest_l(b0, total, reduction)
-        log2_spare = self.optimiser.log2_gates - log2(b0) - _LOG2_RESOLUTION / 2
+        log2_spare = self.optimiser.log2_ceiling - log2(b0) - _LOG2_RESOLUTION / 2
         return min(_largest_l(b0, total, reduction), self._largest_system(log2_spare) - total)
 
     def _largest_system_within(self, log2_gates: float) -> int:
@@ -173,7 +173,7 @@ class _BranchAndBound:
         """
         room = reduction.variables - (self.m - dropped) + 1
         exponent = reduction.d + g + reduction.h - reduction.u
-        best = self.optimiser.log2_gates
+        best = self.optimiser.log2_ceiling
         for log2_floor, choices in self._ranges(solved, g, exponent, reduction, dropped):
             if self.rules_out(log2_floor):
                 continue
@@ -242,7 +242,7 @@ class _BranchAndBound:
             for log2_loss, log2_ending, reduction in reductions:
                 if self.rules_out(log2_floor + log2_loss):
                     break
-                if log2_add(log2_floor + log2_loss, log2_ending) > self.optimiser.log2_gates:
+                if log2_add(log2_floor + log2_loss, log2_ending) > self.optimiser.log2_ceiling:
                     continue
                 if not reduction.d or g + reduction.h - reduction.u >= 1:
                     yield from self._points(reduction, g, b0, solved - b0)
@@ -257,7 +257,7 @@ class _BranchAndBound:
             h = loosest.h + loosest.d - d
             log2_end = counts.log2_end(loosest.structure, h, self.prices)
             log2_ending = self._floor(d + h - loosest.u, d, log2_end)
-            if log2_ending <= self.optimiser.log2_gates:
+            if log2_ending <= self.optimiser.log2_ceiling:
                 # Fewer targets save less, and even Grover keeps half of the difference.
                 log2_loss = self.log2_savings[loosest.d] - self.log2_savings[d]
                 reduction = _Reduction(

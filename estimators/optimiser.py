@@ -128,12 +128,17 @@ class Optimiser:
         self._bounds_left -= 1
         if log2_gates > self.log2_gates + _TIE:
             return True
+        return self._bounds_left <= 0 and log2_gates >= self.log2_ceiling
+
+    @property
+    def log2_ceiling(self) -> float:
+        """What a strategy must beat: the best cost or, once cut short, the threshold below that."""
         if self._bounds_left > 0:
-            return False
-        if any(log2_gates < each <= self.log2_gates for each in self._thresholds or ()):
-            return False
-        self._least_skipped = min(self._least_skipped, log2_gates)
-        return True
+            return self.log2_gates
+        reached = (each for each in self._thresholds or () if each <= self.log2_gates)
+        ceiling = max(reached, default=-inf)
+        self._least_skipped = min(self._least_skipped, ceiling)
+        return ceiling
 
     def give_up(self, work: Work) -> None:
         """Leave out the strategies that include `work`, although one of them might win."""
@@ -157,10 +162,10 @@ class Optimiser:
         """Say so if a cheaper strategy may have been skipped."""
         if self._least_skipped >= self.log2_gates:
             return None
-        return (
-            f"its {'quantum ' * self.prices.quantum}search was cut short, and the settings that "
-            f"were not tried cost 2^{int(max(0, self._least_skipped))} gates or more"
-        )
+        text = f"its {'quantum ' * self.prices.quantum}search was cut short"
+        if self._least_skipped <= 0:
+            return f"{text}, so a cheaper setting may exist"
+        return f"{text}; the untried settings cost 2^{int(self._least_skipped)} gates or more"
 
     def promising(self, low: int, high: int, floor: Callable[[int, int], float]) -> Iterator[int]:
         """The integers from low to high that are not ruled out, the lowest bound first.
