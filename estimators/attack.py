@@ -157,8 +157,9 @@ class Attack:
         evidence = self.evidence_in(params.revision)
         found = Estimate(attack=self.name, kind=self.kind, evidence=evidence, source=self.source)
         is_own_best = not (self.has_guessing or self.improvements)
-        # No verdict rests on a source's count, but for the specification's.
-        decided = levels if is_own_best or evidence == EVIDENCE[0] else ()
+        # No verdict rests on a source's count, but for the specification's. Any other need
+        # only find some strategy, so that the next pass is not skipped.
+        decided = levels if is_own_best else [*levels * (evidence == EVIDENCE[0]), inf]
         passes = [Optimiser(self.prices(params, model, improved=False), inf, decided)]
         try:
             counted = best = self._optimise(params, passes[0])
