@@ -18,8 +18,8 @@ from mayolab.report.summaries import Labels
 _PAPER_ATTACKS = ("kipnis-shamir", "reconciliation", "intersection", "direct", "claw")
 _MARKS = "A dash: does not apply. A question mark: no formula is known."
 _COUNTS = (
-    "The attacks' columns have the specification's own counts, to the nearest bit. The best cost "
-    "and the verdicts count every improvement and every attack that was chosen."
+    "The attacks' columns have the specification's own counts, to the nearest bit. A best cost "
+    "counts every improvement of every attack that was chosen."
 )
 _BEST_TITLE = "Best cost of every attack, in log2 gates"
 _SETS_PER_LINE = 3
@@ -144,7 +144,9 @@ def _latex_verdict(evaluation: Evaluation) -> list[str]:
     if cheapest:
         is_algebraic = cheapest.kind != "symmetric"
         name = row["attack"] if is_algebraic else cheapest.attack
-        text = f"Best cost {_best(evaluation)} ({name})"
+        is_best = evaluation.main_evidence != "specification"
+        heading = "Best cost" if is_best else "By the specification's counts alone:"
+        text = f"{heading} {_best(evaluation)} ({name})"
         if row["attack"] and not is_algebraic:
             text += f"; algebraic {_bits(row['algebraic'], evaluation)} ({row['attack']})"
         lines = paper_style.text_cell(f"{text}.", _COST_EMS).split("\n")

@@ -121,7 +121,7 @@ def summary_tables(evaluations: Sequence[Evaluation], labels: Labels = ()) -> li
         is_compact=True,
     )
     costs = Table(
-        _COST_COLUMNS,
+        [column for column in _COST_COLUMNS if any(row[column.key] is not None for row in rows)],
         rows,
         "Sizes in bytes, and the cheapest attack by its evidence",
         [_COST_NOTE, *named],
