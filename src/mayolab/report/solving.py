@@ -1,5 +1,6 @@
 """What came of solving a system."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -50,7 +51,7 @@ class SolveReport(Result):
             blocks.append("\n".join(map(self._assignments, outcome.solutions)))
         if outcome.degrees:
             rows = [_degree_row(name, degree) for name, degree in outcome.degrees.items()]
-            blocks.append(Table(_DEGREE_COLUMNS, rows))
+            blocks.append(Table(_DEGREE_COLUMNS, rows, "Measured degrees"))
         return [*blocks, "\n".join(self._notes())]
 
     def flat(self) -> Table:
@@ -70,7 +71,9 @@ class SolveReport(Result):
 
     def _assignments(self, point: list[int]) -> str:
         names = self._outcome.system.names
-        return ", ".join(f"{name} = {value}" for name, value in zip(names, point, strict=True))
+        # Wrapped here, so that no name is parted from its value.
+        text = ", ".join(f"{name}={value}" for name, value in zip(names, point, strict=True))
+        return textwrap.fill(text, 70, subsequent_indent="  ").replace("=", " = ")
 
     def _notes(self) -> Iterator[str]:
         outcome = self._outcome

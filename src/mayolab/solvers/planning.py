@@ -156,7 +156,11 @@ def _plans(
 
 def _exhaustive_plan(variables: int, equations: int, field: FiniteField) -> SolverPlan:
     size = (variables + 1) * (equations + 1)
-    each = Effort(size * (variables + 1), 2 * _PER_ENTRY * size, 4 * MOST_GUESSES_AT_ONCE * size)
+    each = Effort(
+        size * (variables + 1),
+        2 * _PER_ENTRY * (size + WIDTH // 2),
+        4 * MOST_GUESSES_AT_ONCE * size,
+    )
     return SolverPlan(variables, equations, EXHAUSTIVE, variables, 0, 0, field.q**variables, each)
 
 
