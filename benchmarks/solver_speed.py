@@ -80,6 +80,7 @@ def rows_for(q, size, peer, backends, jobs):
     system, planted = QuadraticSystem.random(FiniteField(q), *size)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "system")).write_text(challenge_text(system))
+        run([sys.executable, "-m", "mayolab", "solve", "--help"])  # Caches Python's bytecode.
         theirs = peer and peer_seconds(peer, system, planted, folder)
         for target in map(resolve_target, backends):
             native.kernels(system.field, target)
