@@ -105,6 +105,10 @@ static void reduction(size_t rows, size_t width) {
 int main(void) {
     q = (size_t)getchar() + 1;
     require(fread(times, sizeof times, 1, stdin) && fread(&f, sizeof f, 1, stdin), "input");
+    if (f.prime != q) { /* An emulated processor may have the other byte order. */
+        f.prime = __builtin_bswap16(f.prime), f.reciprocal = __builtin_bswap16(f.reciprocal);
+        f.steps_per_fold = __builtin_bswap16(f.steps_per_fold);
+    }
     for (size_t rows = 1; rows <= 21; rows++) {
         dense(rows, rows % 3 + 1, 62 + rows % 4, 1);
     }
