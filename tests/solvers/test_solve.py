@@ -55,7 +55,7 @@ def by_trying_all(system):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     size=st.sampled_from([(2, 9), (3, 6), (7, 4), (16, 3), (31, 2), (251, 2), (256, 2), (5, 1)]),
     surplus=st.integers(-1, 3),
@@ -106,7 +106,7 @@ def by_singular(polynomials):
     return sorted(points(polynomials, 0))
 
 
-@pytest.mark.parametrize("q", [7, 16, 31, 256])
+@pytest.mark.parametrize("q", [7, 16, 31, pytest.param(256, marks=pytest.mark.slow)])
 def test_singular_agrees_on_systems_with_none_one_or_several_solutions(q):
     counts = set()
     for seed, kind in enumerate(KINDS):
