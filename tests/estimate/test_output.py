@@ -91,6 +91,13 @@ def test_the_specification_s_attacks_alone_claim_no_more(cli):
     assert "are left out" in cli("estimate", "MAYO2", "--attacks", "spec").out
 
 
+@pytest.mark.parametrize("uov", ["UOV-Ip", "112,44,256"])
+def test_the_specification_s_verdict_does_not_hide_a_best_cost_under_the_level(cli, uov):
+    out = words(cli("estimate", uov, "MAYO1", "--attacks", "spec").out)
+    assert out.count("direct's best cost is 2^136.0 gates, which is under it") == 1
+    assert out.count("level 1 (UNDER by best costs)") == 1
+
+
 def test_another_level_moves_the_verdict(cli):
     [found] = cli("estimate", "MAYO2", "--level", 3, "--format", "json").json()
     assert found["verdicts"]["best_known"]["margin"] == pytest.approx(111.43 - 207, abs=0.005)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mayolab.estimators.attack import Estimate
 from mayolab.estimators.evaluation import Evaluation, log2_gates_of
 from mayolab.estimators.quantum import LOG2_AES_128_SEARCH
 from mayolab.params.catalogue import ACCEPTED_SHORTFALLS
@@ -36,6 +37,8 @@ def _bits(margin: float) -> str:
 
 def standing(evaluation: Evaluation, evidence: str | None = None) -> str:
     """A verdict in a few words; by default, the one that counts most attacks."""
+    if evidence is None and _uncounted_break(evaluation):
+        return f"{standing(evaluation, 'specification')} (UNDER by best costs)"
     evidence = evidence or evaluation.main_evidence
     verdict, level = evaluation.verdict(evidence), evaluation.judged_level(evidence)
     if verdict is None:
@@ -46,6 +49,15 @@ def standing(evaluation: Evaluation, evidence: str | None = None) -> str:
     if verdict["rests_on_conjecture"] and not evaluation.is_broken:
         return f"{words} (conjectured)"
     return words
+
+
+def _uncounted_break(evaluation: Evaluation) -> Estimate | None:
+    """The attack whose best cost refutes a verdict that rests on the specification's counts."""
+    verdict, cheapest = evaluation.verdict(evaluation.main_evidence), evaluation.cheapest()
+    if verdict is None or cheapest is None or verdict["status"] != "meets":
+        return None
+    needed = LEVEL_LOG2_GATES[evaluation.judged_level(evaluation.main_evidence)]
+    return cheapest if log2_gates_of(cheapest) < needed else None
 
 
 def quantum_standing(evaluation: Evaluation) -> str:
@@ -109,6 +121,11 @@ def verdict_sentences(evaluation: Evaluation) -> list[str]:
             f"{_bits(verdict['log2_gates'] - LEVEL_LOG2_GATES[level])} bits: {verdict['attack']} "
             f"costs 2^{verdict['log2_gates']:.1f} gates and needs "
             f"{memory_text(verdict['log2_memory_bits'])} of memory. {_grounds(evaluation, level)}"
+        )
+    if uncounted := _uncounted_break(evaluation):
+        sentences.append(
+            f"Only the specification's counts put this set at level {level}: {uncounted.attack}'s "
+            f"best cost is 2^{log2_gates_of(uncounted):.1f} gates, which is under it."
         )
     if dispute := verdict["disputed_by"]:
         sentences.append(
