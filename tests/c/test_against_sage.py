@@ -19,7 +19,8 @@ def random_mayo(m):
         k = generator.randint(1, min(15, m))
         o = -(-m // k) + generator.randint(0, 1) | 1
         n = o + generator.randint(k + 1, k + 20) | (m % 4 == 2)
-        revision = generator.choice(["1", "2", "3"])
+        # Round 1 signs for so few of the widths that chance alone may never pick it.
+        revision = "1" if m in (16, 64) else generator.choice(["1", "2", "3"])
         try:
             params = parameter_set({"n": n, "m": m, "o": o, "k": k, "round": revision})
             params.require_signable()

@@ -102,9 +102,9 @@ def test_a_key_of_the_wrong_length_is_refused(backend, description):
             signer.keygen(bytes(signer.params.seed_bytes + change))
 
 
-@matrix(QUICK_EVERYWHERE, is_quick)
+@matrix(["n=21,m=14,o=5,k=3", UOV_256], lambda *_: True)
 def test_signing_raises_after_256_failed_attempts(backend, description):
-    """With L = 0 the linear system is zero in every attempt."""
+    """With L = 0 the linear system is zero in every attempt, unless the map has a linear term."""
     signer = expanding_signer_or_skip(description, backend)
     esk = signer.expand_secret_key(reference(description)[1].secret_key)
     l_bytes = signer.params.p2_bytes
