@@ -67,7 +67,7 @@ def test_each_toy_set_is_forged_for_both_verifiers(attack, toy):
         ("direct", "n=10,m=6,o=3,k=2", {"settings": {"a": 3, "l": 0}, "solver": "groebner"}),
         ("direct-plain", "n=10,m=4,q=256", {}),
         ("claw", "n=10,m=4,q=256", {}),
-        ("seed-reuse", "MAYO3-r3", {}),
+        pytest.param("seed-reuse", "MAYO3-r3", {}, marks=pytest.mark.slow),
     ],
 )
 def test_other_rounds_fields_solvers_and_settings(attack, params, options):

@@ -109,7 +109,11 @@ def test_grover_halves_the_guessing_and_nothing_else():
     }
     assert saved["wedge"] == saved["claw"] == 0
     reconciliation = evaluation["reconciliation"]
-    assert reconciliation.quantum_settings["guesses"] > reconciliation.settings_best["guesses"]
+    classical, quantum = (
+        each["guesses"] + each.get("fixed", 0)
+        for each in (reconciliation.settings_best, reconciliation.quantum_settings)
+    )
+    assert quantum > classical
 
 
 @pytest.mark.parametrize(

@@ -86,8 +86,12 @@ def test_uov_steps_match_the_terms_that_section_7_4_works_out():
     assert (steps["draw vinegar"], steps["build A"], steps["eliminate"]) == (24, 3564, 684)
 
 
-def test_every_catalogued_set_has_a_model_in_which_pipelining_never_hurts():
+def test_every_set_that_signs_has_a_model_in_which_pipelining_never_hurts():
     for params in (*named_sets().values(), *tradeoff_sets()):
+        if params.scheme == "qr-uov":
+            with pytest.raises(InputError, match="the FPGA designs are for"):
+                cycles(params)
+            continue
         for (_, operation), count in (found := cycles(params)).items():
             assert 0 < found["pipelined-aes", operation] <= count
 

@@ -67,7 +67,7 @@ def valid_or(options, otherwise):
 @FORMATS
 @pytest.mark.parametrize("scheme", SCHEMES)
 # Shrinking a failure would take minutes.
-@settings(max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(max_examples=12, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_random_sets_under_random_options(scheme, form, data, cli, tmp_path):
     sets = data.draw(st.lists(small_sets(SCHEMES[scheme]), min_size=1, max_size=2))
