@@ -61,9 +61,11 @@ def test_each_toy_set_is_forged_for_both_verifiers(attack, toy):
         ("intersection", "n=12,m=12,o=4,k=3", {}),
         ("intersection", "n=12,m=10,o=5,k=2", {"solver": "groebner"}),
         ("wedge", "n=17,m=8,q=256,keys=pkc-skc", {}),
-        ("direct", "n=20,m=16,o=4,k=5,round=3", {}),
+        pytest.param("direct", "n=20,m=16,o=4,k=5,round=3", {}, marks=pytest.mark.slow),
         ("direct", "n=10,m=6,o=3,k=2", {"settings": {"a": 1, "l": 1}}),
-        ("direct", "n=10,m=6,o=3,k=2", {"settings": {"a": 3, "l": 2}}),
+        pytest.param(
+            "direct", "n=10,m=6,o=3,k=2", {"settings": {"a": 3, "l": 2}}, marks=pytest.mark.slow
+        ),
         ("direct", "n=10,m=6,o=3,k=2", {"settings": {"a": 3, "l": 0}, "solver": "groebner"}),
         ("direct-plain", "n=10,m=4,q=256", {}),
         ("claw", "n=10,m=4,q=256", {}),

@@ -34,7 +34,13 @@ def test_there_are_six():
     assert [path.name[0] for path in REFRESH["NOTEBOOKS"]] == list("123456")
 
 
-@each_notebook
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.name[0] in "35"))
+        for path in REFRESH["NOTEBOOKS"]
+    ],
+)
 def test_it_runs_and_prints_what_it_stores(path):
     stored, fresh = nbformat.read(path, as_version=4), REFRESH["executed"](path)
     for old, new in zip(cells(stored), cells(fresh), strict=True):

@@ -74,6 +74,7 @@ def test_the_manifest_has_the_hash_of_every_file(run, folder, snapshot):
     assert str(folder.parent) not in page + json.dumps(manifest)
 
 
+@pytest.mark.slow
 def test_two_processes_write_the_same_data(tmp_path, snapshot):
     (tmp_path / "matplotlibrc").write_text("lines.linewidth: 9\nsavefig.facecolor: red\n")
     only = "tables/uov-security,search/uov-level-1,experiments/xl-degree,kat/arm,arm/m4"

@@ -100,7 +100,10 @@ def searched(query, **options):
     return sets
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    "model",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name != "specification")) for name in MODELS],
+)
 def test_under_each_cost_model(model):
     query = Query(bits=34, max_m=22, model=MODELS[model])
     found = searched(query)

@@ -45,7 +45,7 @@ class Forecast:
             return f"exhaustive search on {size}"
         return (
             f"{_TITLES[plan.method]} on {size} (degree {plan.degree}, "
-            f"{amount(plan.columns)} columns, {plan.guesses or 'no'} guessed)"
+            f"{amount(plan.columns)} columns, {plan.guesses or 'none'} guessed)"
         )
 
     def __str__(self) -> str:
